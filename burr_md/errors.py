@@ -1,0 +1,23 @@
+"""The exception that burr raises for anything a user can put right."""
+
+
+class BurrError(Exception):
+    """A refusal or failure. Nothing was changed.
+
+    `cause` says what went wrong and `remedy` what to do about it.
+    """
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n{self.remedy}".rstrip()
+
+
+class StaleError(BurrError):
+    """A file changed between being listed and being read. Looking again is the cure."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{path} changed while burr was working on it.", "Run the command again.")
