@@ -1,0 +1,1 @@
+"""A store: its notes, how they nest, the catalog, the transaction and the history."""

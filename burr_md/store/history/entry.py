@@ -1,0 +1,59 @@
+"""One change in history, and its form as a commit message."""
+
+import json
+import os
+from dataclasses import dataclass, field, fields
+from typing import Literal
+
+from burr_md.text.dates import timestamp
+from burr_md.text.encoding import well_formed
+from burr_md.text.wording import one_line
+
+Kind = Literal["command", "undo", "redo", "outside", "switch", "start", "purge"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`token` names the change for good, whereas `rev` changes if a purge rewrites history.
+
+    A `switch` is what a change of branch did to the files; a `start` is what burr found or set up at first.
+    """
+
+    summary: str
+    kind: Kind = "command"
+    branch: str | None = None
+    ids: tuple[str, ...] = ()
+    reverts: str | None = None  # the token of the change that this one reverses
+    project: str | None = None  # in the home store, the project that the command was run from
+    token: str = field(default_factory=lambda: os.urandom(8).hex())
+    time: str = field(default_factory=timestamp)
+    rev: str = ""
+    parent: str = ""
+
+    @property
+    def short_rev(self) -> str:
+        return self.rev[:7]
+
+    @property
+    def outside(self) -> bool:
+        return self.kind in ("outside", "switch")
+
+    def message(self) -> str:
+        """The summary, then one trailer for each fact, with a JSON value."""
+        facts = {name: getattr(self, name) for name in _TRAILERS}
+        trailers = [f"Burr-{name.title()}: {json.dumps(value)}" for name, value in facts.items() if value]
+        subject = one_line(well_formed(self.summary).replace("\0", " "))
+        return "\n".join([subject, "", *trailers, ""])
+
+    @classmethod
+    def from_message(cls, message: str, rev: str = "", parent: str = "") -> "Entry":
+        summary, *lines = message.split("\n")
+        facts = {}
+        for line in lines:
+            label, _, value = line.partition(": ")
+            if (name := label.removeprefix("Burr-").lower()) in _TRAILERS:
+                facts[name] = tuple(json.loads(value)) if name == "ids" else json.loads(value)
+        return cls(summary, rev=rev, parent=parent, **facts)  # type: ignore[arg-type]
+
+
+_TRAILERS = [item.name for item in fields(Entry) if item.name not in ("summary", "rev", "parent")]

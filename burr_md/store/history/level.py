@@ -1,0 +1,39 @@
+"""How far history has got. Every command asks, so this reads two small files and runs no git."""
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from burr_md.store import disk
+
+REF = "refs/heads/main"
+
+
+class Level(NamedTuple):
+    head: str
+    digest: str  # of the snapshot that `head` holds
+    branch: str | None  # the user's, when burr last looked
+
+
+def read_head(history: Path) -> str:
+    loose = disk.read_if_present(history / REF)
+    if loose is not None:
+        return loose.decode(errors="replace").strip()
+    packed = re.search(rf"(\w+) {REF}\n".encode(), disk.read_if_present(history / "packed-refs") or b"")
+    return packed[1].decode() if packed else ""
+
+
+def read_level(history: Path) -> Level | None:
+    try:
+        return Level(*json.loads(disk.read_file(history / "burr-level")))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def write_level(history: Path, digest: str, branch: str | None) -> None:
+    disk.replace_file(history / "burr-level", json.dumps(Level(read_head(history), digest, branch)).encode())
+
+
+def is_level(history: Path, digest: str, branch: str | None) -> bool:
+    return read_level(history) == (read_head(history), digest, branch)

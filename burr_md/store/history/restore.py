@@ -1,0 +1,111 @@
+"""Bringing back removed notes, earlier texts, or the whole store as it was."""
+
+from dataclasses import dataclass
+
+from burr_md.errors import BurrError
+from burr_md.notices import notify
+from burr_md.store.change import Change
+from burr_md.store.history.describe import filed
+from burr_md.store.history.log import find_past_note
+from burr_md.store.history.repository import History
+from burr_md.store.history.reversal import place_today
+from burr_md.store.history.undo import writable_history
+from burr_md.store.lookup import matches, only
+from burr_md.store.snapshot import Snapshot
+from burr_md.store.store import Store, retrying
+from burr_md.store.tree import Note
+from burr_md.text.wording import quoted
+
+
+@dataclass(frozen=True)
+class Restored:
+    summary: str
+    ids: tuple[str, ...]  # empty if all was as asked already
+
+
+@retrying
+def restore(store: Store, reference: str, rev: str | None = None) -> Restored:
+    """Bring back a removed note with its subtree, or give a note the text that it had after `rev`."""
+    with store.change() as change:
+        history = writable_history(store, change)
+        present = [note for note in matches(change.tree, reference, cards_only=False) if note.path]
+        if rev:
+            past, note = _at_rev(
+                history, change.snapshot, rev, only(reference, present).id if present else reference
+            )
+        else:
+            past, note = _last_seen(history, change.snapshot, reference, present)
+        change.summary = f"restore {quoted(note.title)}"
+        if current := filed(change.snapshot, note.id):
+            change.summary += f" to its text at {history.entry(rev or '').short_rev}"
+            _restore_text(change, past, note, current)
+        else:
+            _restore_subtree(change, past, note)
+    return _outcome(change)
+
+
+@retrying
+def restore_all(store: Store, rev: str) -> Restored:
+    """Make every tracked file what it was after `rev`."""
+    with store.change() as change:
+        history = writable_history(store, change)
+        entry = history.entry(rev)
+        change.summary = f"restore the store to {entry.short_rev}"
+        change.become(history.snapshot(entry.rev, change.snapshot))
+    return _outcome(change)
+
+
+def _outcome(change: Change) -> Restored:
+    return Restored(change.summary, change.entry.ids if change.entry else ())
+
+
+def _last_seen(history: History, now: Snapshot, reference: str, present: list[Note]) -> tuple[Snapshot, Note]:
+    if found := find_past_note(history, now, reference):
+        return found
+    if present:
+        note = only(reference, present)
+        raise BurrError(
+            f"{quoted(note.title)} has not been removed.",
+            f"For an earlier text, add --rev with a hash from `burr log {note.id}`.",
+        )
+    raise BurrError(f"History holds no removed note {quoted(reference)}.", "`burr log --json` lists the ids.")
+
+
+def _at_rev(history: History, now: Snapshot, rev: str, reference: str) -> tuple[Snapshot, Note]:
+    """Naming the change that removed a note means the note just before it."""
+    entry = history.entry(rev)
+    for moment in (entry.rev, entry.parent):
+        past = history.snapshot(moment, now)
+        if found := matches(past.tree, reference, cards_only=False):
+            return past, only(reference, found)
+    raise BurrError(
+        f"There was no note {quoted(reference)} at {entry.short_rev}.",
+        f"`burr log {reference}` lists the changes to it.",
+    )
+
+
+def _restore_text(change: Change, past: Snapshot, note: Note, current: Note) -> None:
+    """The old file, but in today's place: its order, and whether it is archived, are not its text."""
+    document, today = past.document(note), change.snapshot.document(current)
+    for key in ("id", "order", "archived"):
+        if key not in today.values:
+            document.unset(key)
+        elif document.values.get(key) != today.values[key]:
+            document.set_entry(today.entries()[key])
+    change.write(current.path or "", document.to_bytes())
+
+
+def _restore_subtree(change: Change, past: Snapshot, note: Note) -> None:
+    """A descendant that lives on elsewhere stays there, with all that is below it."""
+    missing = {note}
+    for below in note.descendants():
+        if below.parent in missing and not filed(change.snapshot, below.id):
+            missing.add(below)
+    gone = [above for above in note.ancestors() if above.path and above.id not in change.tree.notes]
+    if note.parent in gone:
+        notify(f"Its parent is removed too. To bring that back: burr restore {gone[0].id}")
+    for path in past.files:
+        if (past.tree.by_path.get(path) or past.tree.owner_of(path)[0]) in missing:
+            place = place_today(path, past, change)
+            if change.snapshot.files.get(change.path(place)) != past.files[path]:
+                change.add(place, past.read(path))

@@ -1,0 +1,199 @@
+"""Reversing one change in a store that has moved on since, note by note.
+
+`git revert` would look for files at their old paths, conflict on neighbouring frontmatter lines, and delete
+a card from under its new children. This finds notes by id and reverses only what the change did to them.
+"""
+
+from burr_md.errors import BurrError
+from burr_md.store.change import Change, Place
+from burr_md.store.history.describe import filed, touched_notes
+from burr_md.store.history.entry import Entry
+from burr_md.store.history.repository import History
+from burr_md.store.notes import names
+from burr_md.store.notes.facts import open_document
+from burr_md.store.snapshot import Snapshot
+from burr_md.store.tree import Note
+from burr_md.text.wording import quoted
+
+
+def reverse(change: Change, history: History, entry: Entry) -> None:
+    """Fill `change` with the opposite of `entry`, or refuse."""
+    before = history.snapshot(entry.parent, change.snapshot)
+    if history.files(entry.rev) == change.snapshot.files:
+        change.become(before)
+    else:
+        _Reversal(change, history, entry, before).run()
+
+
+def place_today(path: str, then: Snapshot, change: Change) -> Place:
+    """A past path, in terms of the nearest card above it that still exists."""
+    owner, folder = then.tree.owner_of(path)
+    while owner is not None and owner.id:
+        if survivor := change.tree.notes.get(owner.id):
+            return Place(survivor, path[len(folder) + 1 :])
+        owner, folder = then.tree.owner_of(folder)
+    return Place(None, path)
+
+
+class _Reversal:
+    def __init__(self, change: Change, history: History, entry: Entry, before: Snapshot) -> None:
+        self.change, self.history, self.entry = change, history, entry
+        self.before, self.now = before, change.snapshot
+        self.after = history.snapshot(entry.rev, self.now)
+        self.touched = touched_notes(before, self.after)
+        self.leaving: set[Note] = set()
+        self.deleted: list[Note] = []
+        self.new_parents: dict[Note, Note] = {}
+
+    def run(self) -> None:
+        for note_id, (old, new) in self.touched.items():
+            current = filed(self.now, note_id)
+            if old and new:
+                self._turn_back(old, new, current)
+            elif old:
+                self._bring_back(old, current)
+            elif new and current:
+                self._take_away(new, current)
+        self._refuse_orphans()
+        self._refuse_loops()
+        self._reverse_other_files()
+
+    def _refusal(self, name: str, reason: str) -> BurrError:
+        return BurrError(
+            f"Cannot reverse {self.entry.short_rev} ({self.entry.summary}): {name} {reason}.",
+            "Undo the later change first (see `burr log`), or bring back a text with `burr restore ID --rev REV`.",
+        )
+
+    def _refuse(self, note: Note, reason: str) -> BurrError:
+        return self._refusal(f"{quoted(note.title)} [{note.id}]", reason)
+
+    def _take_away(self, new: Note, current: Note) -> None:
+        if self.now.blob(current) != self.after.blob(new):
+            raise self._refuse(current, "has been changed since")
+        self.change.delete(current.path or "")
+        self.leaving.add(current)
+        self.deleted.append(current)
+
+    def _bring_back(self, old: Note, current: Note | None) -> None:
+        if current is None:
+            self.change.add(self._old_place(old), self.before.read(old.path or ""))
+        elif self.now.blob(current) != self.before.blob(old):
+            raise self._refuse(current, "has come back and been changed since")
+
+    def _turn_back(self, old: Note, new: Note, current: Note | None) -> None:
+        moved = _position(self.before, old.path) != _position(self.after, new.path) and old.path != new.path
+        edited = self.before.blob(old) != self.after.blob(new)
+        if current is None:
+            if moved or edited:
+                raise self._refuse(new, "has been removed since")
+            return
+        if edited:
+            self.change.write(current.path or "", self._old_text(old, new, current))
+        if not moved:
+            return
+        if _parent_id(current) not in (_parent_id(new), _parent_id(old)):
+            raise self._refuse(current, "has been moved since")
+        place = self._old_place(old)
+        folder = old.folders[0] if old.folders else names.without_extension(old.path or "")
+        self.change.put(current, place, names.base_name(folder))
+        self.leaving.add(current)
+        self.new_parents[current] = place.owner or self.now.tree.root
+
+    def _old_place(self, old: Note) -> Place:
+        parent = old.parent
+        if parent and parent.path and parent.id not in self.now.tree.notes and parent.id not in self.touched:
+            raise self._refuse(old, f"belongs under {quoted(parent.title)}, which has been removed since")
+        return place_today(old.path or "", self.before, self.change)
+
+    def _old_text(self, old: Note, new: Note, current: Note) -> bytes:
+        """The current text with the change's edits taken out: frontmatter by key, the body by merging."""
+        data = self.before.read(old.path or "")
+        if self.now.blob(current) == self.after.blob(new):
+            return data
+        if current.facts.conflict:
+            raise self._refuse(current, "holds conflict markers")
+        was, became, document = open_document(data), self.after.document(new), self.now.document(current)
+        for key in {**was.values, **became.values}:
+            first, second, third = (side.values.get(key) for side in (was, became, document))
+            # An id that burr wrote in stays: later changes may have moved the note from the path that implied it.
+            if first in (second, third) or (key == "id" and first is None):
+                continue
+            if third != second:
+                raise self._refuse(current, f"has had its {key} changed since")
+            if first is None:
+                document.unset(key)
+            else:
+                document.set_entry(was.entries()[key])
+        if was.remarks() != became.remarks():
+            raise self._refuse(current, "has been changed since")
+        if was.body != became.body:
+            merged = self.history.merge_text(document.body, became.body, was.body)
+            if merged is None:
+                raise self._refuse(current, "has had the same lines changed since")
+            document.body = merged
+        return document.to_bytes()
+
+    def _refuse_orphans(self) -> None:
+        for note in self.deleted:
+            was_a_folder = self.before.tree.notes.get(note.id)
+            if was_a_folder and was_a_folder.folders == note.folders:
+                continue
+            if any(not self._leaves(child) for child in note.children):
+                raise self._refuse(note, "has gained children since")
+
+    def _leaves(self, note: Note) -> bool:
+        return note in self.leaving if note.path else all(map(self._leaves, note.children))
+
+    def _refuse_loops(self) -> None:
+        for note in self.new_parents:
+            seen: set[Note] = set()
+            above: Note | None = note
+            while above is not None and above not in seen:
+                seen.add(above)
+                above = self.new_parents.get(above, above.parent)
+            if above is not None:
+                raise self._refuse(note, "would end up inside its own subtree")
+
+    def _reverse_other_files(self) -> None:
+        """Attachments and settings, known by their place below a card so that they too are found after a move."""
+        paths = self.before.differing(self.after)
+        old, new = (
+            {
+                _position(side, path): path
+                for path in paths
+                if path in side.files and path not in side.tree.by_path
+            }
+            for side in (self.before, self.after)
+        )
+        for position in {**old, **new}:
+            was = self.before.files.get(old.get(position, ""))
+            became = self.after.files.get(new.get(position, ""))
+            if was == became:
+                continue
+            side, path = (self.after, new[position]) if became else (self.before, old[position])
+            owner, name = place_today(path, side, self.change)
+            present = f"{owner.folders[0]}/{name}" if owner and owner.folders else None if owner else name
+            current = self.now.files.get(present or "")
+            if current == was:
+                continue
+            if current != became:
+                raise self._refusal(path, "has been changed since")
+            if was is None:
+                self.change.delete(present or "")
+            elif present and current:
+                self.change.write(present, self.before.read(old[position]))
+            else:
+                self.change.add(Place(owner, name), self.before.read(path))
+
+
+def _parent_id(note: Note) -> str | None:
+    return note.parent.id if note.parent else None
+
+
+def _position(snapshot: Snapshot, path: str | None) -> tuple[str, str]:
+    """A path as the id of the nearest card with a file above it, and the rest. Moving that card keeps it."""
+    path = path or ""
+    owner, folder = snapshot.tree.owner_of(path)
+    while owner is not None and owner.id and owner.path is None:
+        owner, folder = snapshot.tree.owner_of(folder)
+    return (owner.id, path[len(folder) :]) if owner and owner.id else ("", path)

@@ -1,0 +1,142 @@
+"""Undo and redo: choosing the change to reverse."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from burr_md.errors import BurrError
+from burr_md.notices import notify
+from burr_md.store.change import Change
+from burr_md.store.history.entry import Entry, Kind
+from burr_md.store.history.repository import History
+from burr_md.store.history.reversal import reverse
+from burr_md.store.store import Store, retrying
+from burr_md.store.transaction import no_history, project_key
+
+
+@dataclass(frozen=True)
+class Reversed:
+    """What an undo or a redo reversed: its hash in `burr log`, its summary, and the notes that changed."""
+
+    rev: str
+    summary: str
+    ids: tuple[str, ...]
+
+
+@retrying
+def undo(store: Store, rev: str | None = None, *, edit: bool = False) -> Reversed:
+    """Reverse this branch's newest command not yet undone; or its newest outside edit; or the change `rev`."""
+    if rev and edit:
+        raise BurrError("Give a change or --edit, not both.", "`burr undo REV` reverses outside edits too.")
+    with store.change() as change:
+        history = writable_history(store, change)
+        if rev:
+            target = _named(history, rev)
+        else:
+            target, passed_over = _newest(store, history, "outside" if edit else "command")
+        _reverse(change, history, target, "redo" if target.kind == "undo" else "undo")
+    if not rev and not edit:
+        if passed_over:
+            notify(
+                f"A newer outside edit was left as it is ({passed_over.summary}). To reverse it: burr undo --edit"
+            )
+        _mention_home(store, target.time)
+    return _outcome(change, target)
+
+
+@retrying
+def redo(store: Store) -> Reversed:
+    """Reverse this branch's newest undo, unless a command has been run since."""
+    with store.change() as change:
+        history, branch = writable_history(store, change), store.branch()
+        here = (pair for pair in _with_standing(history.entries()) if pair[0].branch == branch)
+        entry = next(
+            (e for e, standing in here if e.kind == "command" or (e.kind == "undo" and standing)), None
+        )
+        if entry is None or entry.kind != "undo":
+            raise BurrError("There is nothing to redo.", "`burr undo REV` reverses any change in `burr log`.")
+        _reverse(change, history, entry, "redo")
+    return _outcome(change, entry)
+
+
+def writable_history(store: Store, change: Change) -> History:
+    if change.history is None:
+        raise no_history(store)
+    return change.history
+
+
+def _reverse(change: Change, history: History, target: Entry, kind: Kind) -> None:
+    change.kind, change.reverts = kind, target.token
+    change.summary = f"{kind}: {_subject(target)}"
+    reverse(change, history, target)
+
+
+def _subject(entry: Entry) -> str:
+    return entry.summary.removeprefix(f"{entry.kind}: ") if entry.reverts else entry.summary
+
+
+def _outcome(change: Change, target: Entry) -> Reversed:
+    return Reversed(target.short_rev, _subject(target), change.entry.ids if change.entry else ())
+
+
+def _with_standing(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
+    """Each change, newest first, and whether it stands: it does unless one that stands has reversed it."""
+    reversed_tokens = set()
+    for entry in entries:
+        standing = entry.token not in reversed_tokens
+        if standing:
+            reversed_tokens.add(entry.reverts)
+        yield entry, standing
+
+
+def _named(history: History, rev: str) -> Entry:
+    target = history.entry(rev)
+    if target.kind in ("start", "purge"):
+        raise BurrError(
+            f"{target.short_rev} ({target.summary}) cannot be undone.", "See `burr restore --help`."
+        )
+    if not any(standing for entry, standing in _with_standing(history.entries()) if entry.rev == target.rev):
+        raise BurrError(f"{target.short_rev} ({target.summary}) is undone already.", "See `burr log`.")
+    return target
+
+
+def _newest(store: Store, history: History, kind: Kind) -> tuple[Entry, Entry | None]:
+    """The change to undo, and the newest outside edit that was passed over on the way to it."""
+    branch, passed_over, elsewhere = store.branch(), None, None
+    for entry, standing in _with_standing(history.entries()):
+        if standing and entry.kind == kind:
+            if entry.branch == branch:
+                return entry, passed_over
+            elsewhere = elsewhere or entry
+        elif standing and entry.kind == "outside" and entry.branch == branch:
+            passed_over = passed_over or entry
+    remedy = "`burr log` lists the changes."
+    if passed_over:
+        remedy = f"To reverse the newest outside edit ({passed_over.summary}): burr undo --edit"
+    elif elsewhere:
+        where = elsewhere.branch or "a detached HEAD"
+        remedy = f"The newest was on {where} ({elsewhere.summary}). To reverse it here: burr undo {elsewhere.short_rev}"
+    _mention_home(store, "")
+    noun = "outside edit" if kind == "outside" else "command"
+    raise BurrError(f"There is no {noun} to undo{' on this branch' if elsewhere else ''}.", remedy)
+
+
+def _mention_home(store: Store, since: str) -> None:
+    """Someone who has just run `resolve` and then `undo` probably meant the home store."""
+    if store.is_home:
+        return
+    project, newest = project_key(store), True
+    try:
+        for entry, standing in islice(_with_standing(History(store.home.local / "history").entries()), 300):
+            if entry.time <= since:
+                return
+            if standing and entry.kind == "command":
+                if entry.project == project:
+                    command = "burr undo --global" + ("" if newest else f" {entry.short_rev}")
+                    notify(
+                        f"A newer command on the home store stands ({entry.summary}). To reverse it: {command}"
+                    )
+                    return
+                newest = False
+    except BurrError:
+        return  # only a hint was at stake

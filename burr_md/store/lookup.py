@@ -1,0 +1,109 @@
+"""From what a user types to the note they mean."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from burr_md.errors import BurrError
+from burr_md.store.notes.names import folded
+from burr_md.store.snapshot import Snapshot
+from burr_md.store.store import Store
+from burr_md.store.tree import Note, Tree
+from burr_md.text.wording import listing, one_line, quoted
+
+
+class UnknownError(BurrError):
+    def __init__(self, reference: str, noun: str = "card") -> None:
+        super().__init__(
+            f"No {noun} has the id or title {quoted(reference)}.",
+            "Look for it with `burr find` or `burr search`.",
+        )
+
+
+class Found(NamedTuple):
+    store: Store
+    snapshot: Snapshot
+    note: Note
+
+
+def breadcrumb(note: Note) -> str:
+    """`Parent › Card`."""
+    return " › ".join(one_line(step.title) for step in (*note.ancestors(), note))
+
+
+def find_card(tree: Tree, reference: str) -> Note:
+    """The card with this id, unique id prefix, title or title path."""
+    return only(reference, matches(tree, reference, cards_only=True))
+
+
+def find_parent(tree: Tree, reference: str | None) -> Note:
+    """Like `find_card`, but nothing, or the word `root`, means the top level."""
+    return tree.root if reference is None or reference in ("", "root") else find_card(tree, reference)
+
+
+def find_note(store: Store, reference: str) -> Found:
+    """A card of `store` as `find_card` would, or else any note of either store by its id."""
+    snapshot = store.refresh()
+    exact = snapshot.tree.notes.get(reference)
+    if found := [exact] if exact else matches(snapshot.tree, reference, cards_only=True):
+        return Found(store, snapshot, only(reference, found))
+    for holder in filter(None, (store, store.other)):
+        seen = snapshot if holder is store else holder.refresh()
+        if found := by_id(seen.tree, reference):
+            return Found(holder, seen, only(reference, found))
+    raise UnknownError(reference)
+
+
+def matches(tree: Tree, reference: str, *, cards_only: bool) -> list[Note]:
+    def wanted(notes: Iterable[Note]) -> list[Note]:
+        return [note for note in notes if note.kind == "card" or not cards_only]
+
+    identified = wanted(by_id(tree, reference))
+    if len(identified) == 1 and len(identified[0].id) == len(reference.strip("[] ")):
+        return identified
+    typed = comparable(reference)
+    titled = wanted(note for note in tree.notes.values() if _has_title_path(note, typed))
+    return list(dict.fromkeys([*identified, *titled]))
+
+
+def by_id(tree: Tree, reference: str) -> list[Note]:
+    typed = reference.strip("[] ")
+    if exact := tree.notes.get(typed) or tree.notes.get(typed.lower()):
+        return [exact]
+    return (
+        [note for key, note in tree.notes.items() if key.startswith(typed.lower())] if len(typed) >= 4 else []
+    )
+
+
+def _has_title_path(note: Note, typed: str) -> bool:
+    """Whether `typed` is the note's title after those of none, some or all of its ancestors.
+
+    A title may itself hold a slash, so this peels titles off the end instead of splitting.
+    A leading slash stands for the top level.
+    """
+    step: Note | None = note
+    while step is not None and step.id:
+        title = comparable(step.title)
+        if not typed.endswith(title):
+            return False
+        typed = typed[: -len(title)].rstrip() if title else typed
+        if not typed:
+            return True
+        if typed[-1] not in "/›":
+            return False
+        typed, step = typed[:-1].rstrip(), step.parent
+    return not typed
+
+
+def comparable(text: str) -> str:
+    return folded(" ".join(text.split()))
+
+
+def only(reference: str, found: list[Note]) -> Note:
+    if not found:
+        raise UnknownError(reference)
+    if len(found) > 1:
+        candidates = sorted(f"[{note.id}] {one_line(breadcrumb(note), 100)}" for note in found)
+        raise BurrError(
+            f"{quoted(reference)} is ambiguous: it matches {listing(candidates, 10)}.", "Name one by its id."
+        )
+    return found[0]

@@ -1,0 +1,1 @@
+"""One note file: its name, its frontmatter, what it says of itself, and edits in place."""

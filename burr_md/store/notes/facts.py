@@ -1,0 +1,82 @@
+"""What a note's bytes say of it, apart from where it lies. This is what the catalog keeps."""
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from burr_md.settings import truth
+from burr_md.text import dates, markdown
+
+if TYPE_CHECKING:
+    from burr_md.store.notes.document import Document
+
+NOTE_LIMIT = 5 * 1024 * 1024
+
+
+class Facts(NamedTuple):
+    id: str = ""
+    title: str = ""
+    order: float | str | None = None
+    created: str | None = None
+    archived: bool | None = None
+    pinned: bool = False
+    has_body: bool = False
+    conflict: int = 0  # the line on which conflict markers open
+    links: tuple[tuple[int, str], ...] = ()  # relative ones, by line
+    problems: tuple[tuple[int, str], ...] = ()
+    skipped: str = ""  # why the file cannot be read as a note
+
+
+def open_document(data: bytes) -> "Document":
+    """Parse a note. YAML is slow to import, so only commands that get here pay for it."""
+    from burr_md.store.notes.document import Document
+
+    return Document(data)
+
+
+def read_facts(data: bytes) -> Facts:
+    from burr_md.store.notes.header import UnsafeYamlError
+    from burr_md.store.notes.order import parse_order
+
+    if len(data) > NOTE_LIMIT:
+        return Facts(skipped="it is larger than 5 MB")
+    document = open_document(data)
+    body = document.body
+    if "\0" in body and not document.has_header:
+        return Facts(skipped="it is not text")
+    try:
+        problems = document.faults
+    except UnsafeYamlError as error:
+        return Facts(skipped=str(error))
+
+    def flag(key: str) -> bool | None:
+        value = truth(document.get(key))
+        if value is None and document.values.get(key):
+            problems.append((document.line_of(key), f"{key} should be true or false"))
+        return value
+
+    created = None
+    if typed := document.get("created").strip():
+        try:
+            created = dates.normalize(typed)
+        except ValueError as error:
+            problems.append((document.line_of("created"), f"the date {typed[:40]} {error}"))
+    title, text = document.get("title"), document.text
+    return Facts(
+        id=_usable_id(document.get("id")),
+        title=title if title.strip() else markdown.first_heading(body),
+        order=parse_order(document.get("order")),
+        created=created,
+        archived=flag("archived"),
+        pinned=bool(flag("pinned")),
+        has_body=bool(body.strip()),
+        conflict=markdown.conflict_line(text),
+        links=tuple(markdown.relative_links(text)),
+        problems=tuple(sorted(problems)),
+    )
+
+
+def _usable_id(text: str) -> str:
+    """Another tool's id is honoured if it can be typed as an argument and is no path."""
+    if re.fullmatch(r"[0-9a-fA-F]{8}", text):
+        return text.lower()
+    return text if re.fullmatch(r"\w[\w.:-]{0,63}", text) and text.lower() != "root" else ""

@@ -1,0 +1,71 @@
+"""A change as operations on files, worked out in full before any is carried out."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from burr_md.store.snapshot import Snapshot, blob_id
+
+
+@dataclass
+class Plan:
+    """Files are deleted, then moved, then written. A file may be moved and then written at its new path."""
+
+    before: Snapshot
+    deletes: set[str] = field(default_factory=set)
+    moves: dict[str, str] = field(default_factory=dict)
+    writes: dict[str, bytes] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.deletes or self.moves or self.writes)
+
+    @cached_property
+    def overwritten(self) -> dict[str, str]:
+        """For each write that replaces a file, the path that this file has now."""
+        sources = {target: source for source, target in self.moves.items()}
+        gone = self.deletes | self.moves.keys()
+        found = {path: sources.get(path) or (path not in gone and path) for path in self.writes}
+        return {path: source for path, source in found.items() if source and source in self.before.files}
+
+    @cached_property
+    def contents(self) -> dict[str, bytes]:
+        return {blob_id(data): data for data in self.writes.values()}
+
+    @cached_property
+    def blobs(self) -> dict[str, str | None]:
+        """The blob id that each tracked path it touches will have, or None."""
+        files = self.before.files
+        tracked = {source: target for source, target in self.moves.items() if source in files}
+        return {
+            **dict.fromkeys([*self.deletes, *tracked]),
+            **{target: files[source] for source, target in tracked.items()},
+            **{path: blob_id(data) for path, data in self.writes.items()},
+        }
+
+
+def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
+    """Turn the files into exactly `target`'s. A note that lies elsewhere is renamed, so it is never absent."""
+    plan = Plan(current)
+    leaving = {path: blob for path, blob in current.files.items() if path not in target.files}
+    by_blob = {blob: path for path, blob in leaving.items()}
+    for path in current.differing(target):
+        if path not in target.files:
+            continue
+        source: str | None = path
+        if path not in current.files:
+            note = target.tree.by_path.get(path)
+            same = current.tree.notes.get(note.id) if note else None
+            source = same.path if same and same.path in leaving else by_blob.get(target.files[path])
+            if source in leaving:
+                plan.moves[source] = path
+                del leaving[source]
+            else:
+                source = None
+        if source is None or current.files[source] != target.files[path]:
+            plan.writes[path] = target.read(path)
+    plan.deletes = set(leaving)
+    for path in current.loose:
+        owner, folder = current.tree.owner_of(path)
+        moved = target.tree.notes.get(owner.id) if owner else None
+        if moved and moved.folders and folder not in moved.folders:
+            plan.moves[path] = moved.folders[0] + path[len(folder) :]
+    return plan

@@ -1,0 +1,250 @@
+"""The one transaction: lock, refresh, record outside edits, check, write by atomic rename, commit."""
+
+import errno
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from burr_md.errors import BurrError, StaleError
+from burr_md.notices import notify
+from burr_md.store import disk
+from burr_md.store.change import Change
+from burr_md.store.config import require_known_format
+from burr_md.store.git import GitError, has_git, require_git
+from burr_md.store.history.describe import touched_notes
+from burr_md.store.history.entry import Entry
+from burr_md.store.history.recorder import Recorder
+from burr_md.store.history.repository import History
+from burr_md.store.journal import Journal
+from burr_md.store.location import find_checkout
+from burr_md.store.lock import PATIENCE, BusyError, locked
+from burr_md.store.notes import names
+from burr_md.store.notes.facts import NOTE_LIMIT
+from burr_md.store.plan import Plan
+from burr_md.store.snapshot import Snapshot
+from burr_md.store.store import Store
+from burr_md.store.tree import Note
+from burr_md.text.encoding import decode
+from burr_md.text.wording import quoted
+
+
+class Held(NamedTuple):
+    """A locked store, recovered and recorded. There is no recorder where history cannot be written."""
+
+    snapshot: Snapshot
+    recorder: Recorder | None
+
+
+@contextmanager
+def holding(store: Store, wait: float = PATIENCE, claim: tuple[Entry, str] | None = None) -> Iterator[Held]:
+    """With a `claim`, what was done to that one path is recorded as that entry, not as an outside edit."""
+    if store.is_home:
+        store.root.mkdir(0o700, parents=True, exist_ok=True)
+    elif not store.root.is_dir():
+        raise BurrError(f"The store {store.root} is gone.", "Run `burr init`.")
+    store.make_private_folder(store.local)
+    with locked(store.local / "lock", wait) as lock:
+        journal = Journal(store.root, store.local)
+        interrupted = journal.recover()
+        snapshot = store.catalog.look()
+        recorder = None
+        if store.state and has_git() and _can_write_state(store):
+            recorder = Recorder(History(store.state / "history", lock), store.root, store.branch())
+            if interrupted:
+                recorder.record_interrupted(*interrupted, snapshot)
+            if claim:
+                recorder.record_claimed(*claim, snapshot)
+        journal.clear()
+        if recorder:
+            recorder.catch_up(snapshot)
+        yield Held(snapshot, recorder)
+
+
+def tidy_up(store: Store) -> Snapshot | None:
+    """A reader's housekeeping. It never waits for a writer, and its failure never fails the reader."""
+    if not os.path.lexists(store.local / "pending") and not _can_write_state(store):
+        return None
+    try:
+        with holding(store, wait=0) as held:
+            return held.snapshot
+    except GitError as error:
+        store.say_once(f"History will catch up later: {error.cause}")
+    except (BurrError, OSError):
+        pass
+    return None
+
+
+@contextmanager
+def transaction(store: Store, summary: str) -> Iterator[Change]:
+    require_git()
+    require_known_format(store)
+    with _explaining_failures(store), holding(store) as (snapshot, recorder):
+        store.report_skipped(snapshot)
+        change = Change(
+            snapshot, recorder.history if recorder else None, summary, partial(_carry_out, store, recorder)
+        )
+        try:
+            with _minding_damage(recorder):
+                yield change
+        except StaleError as error:
+            if change.entry is None:
+                raise
+            raise BurrError(f"The change was made, and then {error.cause}", "See `burr log`.") from None
+        change.commit()
+        store.catalog.save()
+
+
+@contextmanager
+def editing_by_hand(store: Store, note: Note) -> Iterator[None]:
+    """Record what an editor does to a note as a command. The store is not locked while the person types."""
+    require_git()
+    require_known_format(store)
+    try:
+        yield
+    finally:
+        project = project_key(store) if store.is_home else None
+        entry = Entry(f"edit {quoted(note.title)}", "command", store.branch(), (note.id,), project=project)
+        with _explaining_failures(store), holding(store, claim=(entry, note.path or "")):
+            pass
+
+
+def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
+    plan = change.plan()
+    if not plan and not change.reverts:  # an undo that finds nothing left to do must still be ticked off
+        return
+    for path, data in plan.writes.items():
+        if len(data) > NOTE_LIMIT and names.is_note_name(path):
+            raise BurrError("A note may be 5 MB at most.", "Shorten it, or keep the text as an attachment.")
+    if recorder is None:
+        _refuse_unheld_loss(store, plan)
+    after = store.catalog.foresee(plan.blobs, plan.contents, plan.moves)
+    entry = Entry(
+        change.summary,
+        change.kind,
+        store.branch(),
+        tuple(touched_notes(change.snapshot, after)),
+        change.reverts,
+        project_key(store) if store.is_home else None,
+    )
+    journal = Journal(store.root, store.local)
+    journal.apply(plan, entry)
+    store.catalog.accept(after, plan.blobs)
+    change.result, change.entry, change.moved = after, entry, plan.moves
+    if recorder is None:
+        store.say_once(f"Saved. {no_history(store).cause} It will catch up when it can be.")
+    else:
+        try:
+            change.entry = _record(recorder, entry, plan, after)
+        except (GitError, OSError) as error:
+            notify(f"Saved, and history will catch up: {str(error).splitlines()[0]}")
+            return  # the journal stays, so that the next command records this one under its own name
+    journal.clear()
+
+
+def _record(recorder: Recorder, entry: Entry, plan: Plan, after: Snapshot) -> Entry:
+    try:
+        return recorder.record(entry, plan.blobs, plan.contents, after)
+    except GitError:
+        if not recorder.set_aside_if_damaged():
+            raise
+        recorder.catch_up(after)
+        return replace(entry, rev="")
+
+
+def project_key(store: Store) -> str:
+    """What the home store's history calls the project that a command is run from."""
+    checkout = find_checkout(store.opened_from)
+    return str(checkout.top if checkout else store.project.root.parent if store.project else "")
+
+
+@contextmanager
+def reading_history(store: Store) -> Iterator[History]:
+    require_git()
+    store.refresh()
+    if store.state is None:
+        raise no_history(store)
+    try:
+        yield History(store.state / "history")
+    except GitError as error:
+        try:
+            with holding(store) as held, _minding_damage(held.recorder):
+                raise error
+        except (BusyError, OSError):
+            raise error from None
+
+
+def no_history(store: Store) -> BurrError:
+    if store.state is None:
+        return BurrError(
+            "History cannot be written outside a git repository.", "Run `burr init` to make one."
+        )
+    return BurrError(
+        f"History cannot be written in {store.state}.",
+        "Run this where that folder is writable, such as outside the sandbox.",
+    )
+
+
+@contextmanager
+def _minding_damage(recorder: Recorder | None) -> Iterator[None]:
+    try:
+        yield
+    except GitError:
+        if recorder and recorder.set_aside_if_damaged():
+            raise BurrError("The earlier changes cannot be read.", "Your notes are as they were.") from None
+        raise
+
+
+@contextmanager
+def _explaining_failures(store: Store) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if store.is_home and error.errno in (
+            errno.EACCES,
+            errno.EPERM,
+            errno.EROFS,
+            errno.ENOTDIR,
+            errno.EEXIST,
+        ):
+            raise BurrError(
+                f"The home store {store.root} cannot be written ({error.strerror}).",
+                "Save in the project instead (`resolve --project`, or a card without --global), "
+                "or point BURR_HOME at a folder that you can write.",
+            ) from error
+        raise disk.failure(error) from error
+
+
+def _can_write_state(store: Store) -> bool:
+    """Found by trying, since a sandbox may forbid what the permissions allow."""
+    if store.state is None:
+        return False
+    history = store.state / "history"
+    try:
+        store.make_private_folder(store.state)
+        tempfile.TemporaryFile(dir=history if history.is_dir() else store.state).close()
+    except (OSError, BurrError):
+        return False
+    return True
+
+
+def _refuse_unheld_loss(store: Store, plan: Plan) -> None:
+    """With no history to write to, text may be destroyed only if history holds it already."""
+    before = plan.before
+    at_risk = [path for path in plan.deletes if before.read(path)]
+    for path, source in plan.overwritten.items():
+        lost = set(decode(before.read(source)).splitlines()) - set(decode(plan.writes[path]).splitlines())
+        bookkeeping = ("order:", "archived:", "pinned:", "id:")
+        if path != names.CONFIG and any(not line.lower().startswith(bookkeeping) for line in lost):
+            at_risk.append(source)
+    held = History(store.state / "history").blobs({before.files[p] for p in at_risk}) if store.state else {}
+    for path in sorted(at_risk):
+        if before.files[path] not in held:
+            problem = no_history(store)
+            raise BurrError(
+                f"That would destroy text in {path} that history does not hold. {problem.cause}",
+                f"{problem.remedy} Adding, appending, moving and archiving work meanwhile.",
+            )
