@@ -1,0 +1,1 @@
+"""Cards: the ordered tree of tasks, decisions and standing instructions."""

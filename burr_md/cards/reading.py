@@ -1,0 +1,186 @@
+"""Reading the tree: whole cards, outlines without bodies, and titles."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from burr_md.errors import BurrError
+from burr_md.store.lookup import Found, breadcrumb, comparable, find_note
+from burr_md.store.store import Store, retrying
+from burr_md.store.tree import Note
+
+T = TypeVar("T")
+Showing = Literal["active", "all", "archived"]
+
+
+@dataclass(frozen=True)
+class Card:
+    """`archived` includes inheritance. A card that is only a folder has no `path` and no `created`."""
+
+    id: str
+    title: str
+    created: str | None
+    archived: bool
+    pinned: bool
+    body: str
+    path: Path | None
+    children: tuple["Card", ...] = ()
+
+
+@dataclass(frozen=True)
+class Match:
+    id: str
+    title: str
+    breadcrumb: str
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What the catalog knows of a card. `body` is read from disk only on request."""
+
+    id: str
+    title: str
+    created: str | None
+    archived: bool
+    pinned: bool
+    conflicted: bool
+    has_body: bool
+    child_count: int
+    active_descendants: int
+    body: str
+    children: tuple["Outline", ...]
+
+
+@dataclass(frozen=True)
+class Page:
+    """All that `burr read` shows of one note."""
+
+    outline: Outline
+    kind: str
+    breadcrumb: str
+    path: Path | None
+    body: str
+
+
+@retrying
+def read(
+    store: Store,
+    card: str | None = None,
+    *,
+    depth: int = 1,
+    include_archived: bool = False,
+    archived_only: bool = False,
+) -> Card:
+    """A card with `depth` levels of children, 0 for all. With no card, the root: its id is empty."""
+    return as_card(locate(store, card), depth, showing(include_archived, archived_only))
+
+
+@retrying
+def page(store: Store, card: str | None, depth: int, shown: Showing, *, bodies: bool) -> Page:
+    found = locate(store, card)
+    note = found.note
+    trail = breadcrumb(note) if note.id else ""
+    return Page(
+        as_outline(found, depth, shown, bodies), note.kind, trail, file_of(found), found.snapshot.body(note)
+    )
+
+
+def outline(store: Store, depth: int = 0, *, include_archived: bool = False) -> tuple[Outline, ...]:
+    return as_outline(locate(store, None), depth, showing(include_archived), bodies=False).children
+
+
+def find(store: Store, text: str) -> list[Match]:
+    """The active cards whose title contains `text`, in any case, in the order of the tree."""
+    if not (wanted := comparable(text)):
+        raise BurrError("There is nothing to find.", "Give part of a title: burr find flaky")
+    notes = store.refresh().tree.notes.values()
+    found = [note for note in notes if wanted in comparable(note.title) and note.kind == "card"]
+    return [Match(n.id, n.title, breadcrumb(n)) for n in in_tree_order(found) if not n.archived]
+
+
+def in_tree_order(cards: Sequence[Note]) -> list[Note]:
+    def position(card: Note) -> list[int]:
+        return [step.parent.children.index(step) for step in (*card.ancestors(), card) if step.parent]
+
+    if len(cards) < 200:  # sorts only the branches on the way to each card
+        return sorted(cards, key=position)
+    wanted, root = set(cards), [*cards[0].ancestors(), cards[0]][0].parent
+    assert root is not None
+    return [card for card in root.descendants() if card in wanted]
+
+
+def locate(store: Store, card: str | None) -> Found:
+    if card is None or card == "root":
+        snapshot = store.refresh()
+        return Found(store, snapshot, snapshot.tree.root)
+    return find_note(store, card)
+
+
+def showing(include_archived: bool, archived_only: bool = False) -> Showing:
+    return "archived" if archived_only else "all" if include_archived else "active"
+
+
+def file_of(found: Found) -> Path | None:
+    return found.store.root / found.note.path if found.note.path else None
+
+
+def as_card(found: Found, depth: int = 1, shown: Showing = "active") -> Card:
+    def make(note: Note, children: tuple[Card, ...]) -> Card:
+        path, facts = file_of(found._replace(note=note)), note.facts
+        body = found.snapshot.body(note)
+        return Card(note.id, _title(note), facts.created, note.archived, facts.pinned, body, path, children)
+
+    return fold(found.note, depth, shown, make)
+
+
+def as_outline(found: Found, depth: int, shown: Showing, bodies: bool) -> Outline:
+    def make(note: Note, children: tuple[Outline, ...]) -> Outline:
+        facts = note.facts
+        return Outline(
+            id=note.id,
+            title=_title(note),
+            created=facts.created,
+            archived=note.archived,
+            pinned=facts.pinned,
+            conflicted=bool(facts.conflict),
+            has_body=facts.has_body,
+            child_count=len(children or _visible_children(note, shown)),
+            active_descendants=note.count_active(),
+            body=found.snapshot.body(note) if bodies and facts.has_body else "",
+            children=children,
+        )
+
+    return fold(found.note, depth, shown, make)
+
+
+def fold(top: Note, depth: int, shown: Showing, make: Callable[[Note, tuple[T, ...]], T]) -> T:
+    """Build a value for each visible note from its children's. No recursion, since depth has no limit."""
+    if depth < 0:
+        raise BurrError("The depth cannot be negative.", "Give a number of levels, or 0 for all.")
+    below: dict[Note, list[Note]] = {}
+    queue = [(top, 0)]
+    for note, level in queue:
+        below[note] = _visible_children(note, shown) if not depth or level < depth else []
+        queue += [(child, level + 1) for child in below[note]]
+    made: dict[Note, T] = {}
+    for note, _ in reversed(queue):
+        made[note] = make(note, tuple(made.pop(child) for child in below[note]))
+    return made[top]
+
+
+def _visible_children(note: Note, shown: Showing) -> list[Note]:
+    """Whoever asks for an archived card wants to see inside it. Archived-only looks through active cards."""
+    if shown == "all" or not note.children or note.archived:
+        return note.children
+    if shown == "active":
+        return [child for child in note.children if not child.facts.archived]
+    return [
+        card
+        for card in note.descendants()
+        if card.facts.archived and card.parent and not card.parent.archived
+    ]
+
+
+def _title(note: Note) -> str:
+    return note.title if note.id else "burr"
