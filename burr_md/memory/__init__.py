@@ -1,0 +1,1 @@
+"""Debugging memory: signals (unsolved failures) and playbooks (verified fixes)."""
