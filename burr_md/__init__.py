@@ -1,0 +1,73 @@
+"""burr: a git-native Markdown knowledge base for developers and their coding agents.
+
+The names in `__all__` are the whole public API. They load on first use, to keep start-up short.
+"""
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False  # `typing` itself is slow to import
+if TYPE_CHECKING:
+    from burr_md.cards.burrow import export_cards
+    from burr_md.cards.editing import Outcome, add, archive, edit, move, remove, unarchive
+    from burr_md.cards.importing import Imported, import_cards
+    from burr_md.cards.reading import Card, Match, find, read
+    from burr_md.errors import BurrError
+    from burr_md.memory.saving import Saved, resolve
+    from burr_md.recall.search import Hit, search
+    from burr_md.setup.init import init_store
+    from burr_md.store.history.undo import Reversed, redo, undo
+    from burr_md.store.store import Store, open_store
+
+_HOMES = {
+    "cards.burrow": "export_cards",
+    "cards.editing": "Outcome add archive edit move remove unarchive",
+    "cards.importing": "Imported import_cards",
+    "cards.reading": "Card Match find read",
+    "errors": "BurrError",
+    "memory.saving": "Saved resolve",
+    "recall.search": "Hit search",
+    "setup.init": "init_store",
+    "store.history.undo": "Reversed redo undo",
+    "store.store": "Store open_store",
+}
+
+__all__ = [
+    "BurrError",
+    "Card",
+    "Hit",
+    "Imported",
+    "Match",
+    "Outcome",
+    "Reversed",
+    "Saved",
+    "Store",
+    "add",
+    "archive",
+    "edit",
+    "export_cards",
+    "find",
+    "import_cards",
+    "init_store",
+    "move",
+    "open_store",
+    "read",
+    "redo",
+    "remove",
+    "resolve",
+    "search",
+    "unarchive",
+    "undo",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

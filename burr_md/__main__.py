@@ -1,0 +1,15 @@
+"""The `burr` command, and `python -m burr_md`."""
+
+import gc
+
+
+def main() -> None:
+    # A command is brief and builds many small objects, which the cycle collector would only walk in vain.
+    gc.set_threshold(200_000, 50, 100)
+    from burr_md.cli.app import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()

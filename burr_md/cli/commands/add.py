@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+
+from burr_md.cards import editing
+from burr_md.cli.card_output import card_json, label
+from burr_md.cli.options import AsJson, Global, UnusedWidth, either
+from burr_md.cli.terminal import long_text, say, say_json
+from burr_md.store.store import open_store
+
+
+def add(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TITLE]", help="The title.")] = None,
+    title: Annotated[str | None, typer.Option(help="The title, in place of the argument.")] = None,
+    parent: Annotated[str | None, typer.Option(metavar="CARD", help="The card to put it below.")] = None,
+    body: Annotated[str, typer.Option(help="Markdown text; - reads stdin.")] = "",
+    at: Annotated[
+        int | None, typer.Option(metavar="N", help="Its place among active siblings, from 0.")
+    ] = None,
+    pin: Annotated[bool, typer.Option("--pin", help="Always give it to agents in full.")] = False,
+    home: Global = False,
+    as_json: AsJson = False,
+    width: UnusedWidth = None,
+) -> None:
+    """Make a card."""
+    given = either(" ".join(words) if words else None, title, "title")
+    if given is None:
+        raise typer.BadParameter('give a title, as in: burr add "Flaky login test"')
+    card = editing.add(open_store(home=home), given, parent=parent, body=long_text(body), at=at, pin=pin)
+    if as_json:
+        say_json(card_json(card))
+    else:
+        say(f"Added {label(card)}")

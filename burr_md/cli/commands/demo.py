@@ -1,0 +1,20 @@
+from typing import Annotated
+
+import typer
+
+from burr_md.cli.terminal import paint, say, show
+from burr_md.setup import demo as tour
+
+
+def demo(
+    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="An empty folder to use.")] = None,
+) -> None:
+    """Take a short tour in a scratch project with a scratch home."""
+    scratch = tour.prepare(folder)
+    for number, scene in enumerate(tour.scenes(), 1):
+        show(paint(f"\n{number}. {scene.caption}", "bold"))
+        for step in scene.steps:
+            show(paint(f"\n$ {step.shown}", "green"))
+            tour.perform(scratch, step)
+    show(paint("\nIt is all still there to explore, and your own home was not touched:", "bold"))
+    say(f"\n  {tour.way_in(scratch)}")

@@ -1,0 +1,24 @@
+from typing import Annotated
+
+import typer
+
+from burr_md.cards import reading
+from burr_md.cli.options import AsJson, Global, UnusedWidth
+from burr_md.cli.terminal import paint, safe, say, say_json, show
+from burr_md.store.store import open_store
+
+
+def find(
+    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="Part of a title, in any case.")],
+    home: Global = False,
+    as_json: AsJson = False,
+    width: UnusedWidth = None,
+) -> None:
+    """List the active cards whose title contains some text."""
+    matches = reading.find(open_store(home=home), " ".join(text))
+    if as_json:
+        say_json({"results": [vars(match) for match in matches]})
+    elif matches:
+        show("\n".join(f"{paint(f'[{match.id}]', 'cyan')} {safe(match.breadcrumb)}" for match in matches))
+    else:
+        say("No active card has that in its title. `burr search` looks in bodies too.")

@@ -1,0 +1,14 @@
+from typing import Annotated
+
+import typer
+
+
+def help(
+    ctx: typer.Context,
+    command: Annotated[
+        list[str] | None, typer.Argument(metavar="[COMMAND]", help="A command's name.")
+    ] = None,
+) -> None:
+    """List the commands, or explain one."""
+    root = ctx.find_root()
+    root.command.main([*(command or []), "--help"], root.info_name)

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+import typer
+
+from burr_md.cards import editing
+from burr_md.cli.card_output import report
+from burr_md.cli.options import AsJson, CardArguments, Global, UnusedWidth
+from burr_md.store.store import open_store
+
+
+def move(
+    cards: CardArguments,
+    to: Annotated[
+        str | None, typer.Option("--to", "--parent", metavar="CARD", help="The new parent, or root.")
+    ] = None,
+    at: Annotated[
+        int | None, typer.Option(metavar="N", help="The place among active siblings, from 0.")
+    ] = None,
+    home: Global = False,
+    as_json: AsJson = False,
+    width: UnusedWidth = None,
+) -> None:
+    """Move cards to another parent, or with --at alone reorder them."""
+    outcome = editing.move(open_store(home=home), *cards, to=to, at=at)
+    where = "" if to is None and at is not None else f" to {to or 'root'}"
+    report(
+        outcome,
+        "Moved",
+        as_json,
+        idle="already in that place",
+        tail=where + ("" if at is None else f" at {at}"),
+    )

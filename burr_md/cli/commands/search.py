@@ -1,0 +1,81 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from burr_md.cli.options import AsJson, Global, IncludeArchived, either, nearest_store
+from burr_md.cli.terminal import long_text, paint, safe, say_json, show
+from burr_md.recall import search as recall
+from burr_md.recall.search import Hit
+from burr_md.text.wording import one_line
+
+
+def search(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY...", help="Words or a pasted error; - reads stdin.")
+    ] = None,
+    query: Annotated[str | None, typer.Option(help="The query, in place of the arguments.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Only card, playbook, signal or lesson.")] = None,
+    under: Annotated[
+        str | None, typer.Option(metavar="CARD", help="Only this card and those below it.")
+    ] = None,
+    limit: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10,
+    include_archived: IncludeArchived = False,
+    home: Global = False,
+    as_json: AsJson = False,
+) -> None:
+    """Search cards and debugging memory, here and at home."""
+    text = either(" ".join(words) if words else None, query, "query")
+    if text is None:
+        raise typer.BadParameter("give some words, or - to read an error from stdin.")
+    hits = recall.search(
+        nearest_store(home),
+        long_text(text),
+        kind=kind,
+        under=under,
+        limit=limit,
+        include_archived=include_archived,
+    )
+    if as_json:
+        say_json({"results": [_hit_json(hit) for hit in hits]})
+    else:
+        show("\n\n".join("\n".join(_hit_lines(hit)) for hit in hits) or "miss")
+
+
+def _hit_json(hit: Hit) -> dict[str, object]:
+    keys = ("id", "kind", "store", "title", "path", "line", "score", "confident", "snippet")
+    return {key: getattr(hit, key) for key in (*keys, *(("cause", "fix") if hit.kind == "playbook" else ()))}
+
+
+def _hit_lines(hit: Hit) -> Iterator[str]:
+    labels = [
+        hit.kind if hit.kind != "card" else "",
+        "global" if hit.store == "global" and hit.kind == "card" else "",
+    ]
+    labels += [
+        "archived" if hit.archived else "",
+        "related" if hit.kind != "card" and not hit.confident else "",
+    ]
+    verdict = paint(" same failure", "green") if hit.confident else ""
+    about = f" ({', '.join(filter(None, labels))})" if any(labels) else ""
+    yield f"{paint(f'[{hit.id}]', 'cyan')} {paint(one_line(hit.breadcrumb), 'bold')}{paint(about, 'dim')}{verdict}"
+    if hit.cause or hit.fix:
+        for name, text in (("Cause: ", hit.cause), ("Fix:   ", hit.fix)):
+            if text:
+                yield f"  {name}" + safe(text).replace("\n", "\n         ")
+    elif hit.snippet:
+        yield f"  {_highlighted(hit)}"
+    yield paint(f"  {_short(hit.path)}:{hit.line}", "dim")
+
+
+def _highlighted(hit: Hit) -> str:
+    pieces, at = [], 0
+    for start, end in hit.highlights:
+        pieces += [safe(hit.snippet[at:start]), paint(hit.snippet[start:end], "mark")]
+        at = end
+    return "".join(pieces) + safe(hit.snippet[at:])
+
+
+def _short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

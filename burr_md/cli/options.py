@@ -1,0 +1,43 @@
+"""The options that many commands share."""
+
+from typing import Annotated
+
+import typer
+
+from burr_md.store.location import working_folder
+from burr_md.store.store import Store, find_store, open_store
+
+CARD_HELP = "An id, four or more of its first digits, a title, or a title path such as bugs/flaky test."
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Global = Annotated[bool, typer.Option("--global", "-g", help="Use the home store, not the project's.")]
+CardArgument = Annotated[str, typer.Argument(metavar="CARD", help=CARD_HELP)]
+CardArguments = Annotated[list[str], typer.Argument(metavar="CARD...", help=CARD_HELP)]
+OptionalCard = Annotated[str | None, typer.Argument(metavar="[CARD]", help=CARD_HELP, show_default=False)]
+IncludeArchived = Annotated[bool, typer.Option("--include-archived", help="Include archived cards.")]
+Width = Annotated[int | None, typer.Option(metavar="N", help="Lay the tree out for N columns.")]
+# Burrow takes --width on every command, so scripts may pass it where nothing is laid out.
+UnusedWidth = Annotated[int | None, typer.Option("--width", hidden=True)]
+
+
+def nearest_store(home: bool = False) -> Store:
+    """For commands that work anywhere: the project's store if there is one, else the home store."""
+    return (None if home else find_store(working_folder())) or open_store(home=True)
+
+
+def store_for_hit(reference: str | None, home: bool) -> Store:
+    """For commands that also take the id of a search hit, which needs no project."""
+    store = nearest_store(home)
+    if store.is_home and not home:
+        from burr_md.store.lookup import by_id
+
+        if reference is None or not by_id(store.refresh().tree, reference):
+            return open_store()
+    return store
+
+
+def either(first: str | None, second: str | None, name: str) -> str | None:
+    """The value that was given as an argument or as an option."""
+    if first is not None and second is not None:
+        raise typer.BadParameter(f"give the {name} once, not both as an argument and as --{name}.")
+    return second if first is None else first

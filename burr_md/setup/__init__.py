@@ -1,0 +1,1 @@
+"""Setting a store up and keeping it well: init, doctor and the demo."""

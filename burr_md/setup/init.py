@@ -1,0 +1,108 @@
+"""Making a project's store. Run again, it repairs what is missing and changes nothing else."""
+
+import os
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from pathlib import Path
+
+from burr_md.errors import BurrError
+from burr_md.notices import notify
+from burr_md.store import disk, location
+from burr_md.store.config import read_config, require_known_format, write_settings
+from burr_md.store.git import ask_checkout, require_git, run_in_checkout
+from burr_md.store.history.describe import filed
+from burr_md.store.location import STORE
+from burr_md.store.notes.names import CARDS, CONFIG, KEEP
+from burr_md.store.store import Store, open_store, retrying
+from burr_md.templates import template
+from burr_md.text.wording import count
+
+
+@dataclass(frozen=True)
+class Initialized:
+    """`created` names what was made, or would be, relative to the repository's root."""
+
+    root: Path
+    created: tuple[str, ...]
+
+
+def init_store(folder: str | os.PathLike[str] | None = None) -> Store:
+    """Make the store of the repository that `folder` lies in, and the repository if there is none."""
+    return open_store(init(folder).root.parent)
+
+
+@retrying
+def init(folder: str | os.PathLike[str] | None = None, *, dry_run: bool = False) -> Initialized:
+    require_git()
+    start = location.working_folder(folder)
+    checkout = location.find_checkout(start)
+    if checkout and location.is_home(checkout.top):
+        checkout = None  # a repository of dotfiles is not the project
+    top = checkout.top if checkout else start
+    store = Store(top / STORE, "project", start)
+    _check_place(store)
+    missing = _missing_parts(store)
+    created = (*(() if checkout else (".git",)), *(f"{STORE}/{part}" for part in missing))
+    if not dry_run:
+        try:
+            top.mkdir(parents=True, exist_ok=True)
+            if checkout is None:
+                run_in_checkout(top, "init", "--quiet")
+            _make(store, missing)
+        except OSError as error:
+            raise disk.failure(error) from error
+        _mention_lost_notes(store)
+        _mention_ignored(top)
+    return Initialized(store.root, created)
+
+
+def _check_place(store: Store) -> None:
+    if location.is_home(store.root.parent) or store.root.parent.is_relative_to(store.home.root):
+        raise BurrError(
+            "The home directory holds your personal store, and cannot also be a project.",
+            "Run `burr init` in a project's folder. For personal cards, add --global to any card command.",
+        )
+    if store.root.is_symlink() or (store.root.exists() and not store.root.is_dir()):
+        raise BurrError(f"{store.root} is not a real folder.", "Move it aside and run `burr init` again.")
+    require_known_format(store)
+
+
+def _missing_parts(store: Store) -> list[str]:
+    missing = [] if "format" in read_config(store.root / CONFIG) else [CONFIG]
+    return missing + [
+        part for part in (".gitignore", f"{CARDS}/{KEEP}") if not os.path.lexists(store.root / part)
+    ]
+
+
+def _make(store: Store, missing: list[str]) -> None:
+    store.root.mkdir(exist_ok=True)
+    with store.change("init") as change:
+        change.kind = "start"
+        if CONFIG in missing:
+            write_settings(store, change, {})
+        if f"{CARDS}/{KEEP}" in missing:
+            change.write(f"{CARDS}/{KEEP}", b"")
+    if ".gitignore" in missing:
+        disk.replace_file(store.root / ".gitignore", template("store/gitignore").encode())
+
+
+def _mention_lost_notes(store: Store) -> None:
+    """After `git clean -fdx` or `rm -rf .burr`, history still holds what was never committed."""
+    now = store.refresh()
+    with store.history() as history:
+        for entry in takewhile(
+            lambda entry: entry.kind in ("start", "outside"), islice(history.entries(), 20)
+        ):
+            if entry.kind == "outside" and (lost := [i for i in entry.ids if not filed(now, i)]):
+                notify(
+                    f"History holds {count(len(lost), 'note')} that this store has lost. "
+                    f"To go back to how it was: burr restore --all --rev {entry.parent[:7]}"
+                )
+                return
+
+
+def _mention_ignored(top: Path) -> None:
+    if rule := ask_checkout(top, "check-ignore", "--no-index", "--verbose", f"{STORE}/{CARDS}/card.md"):
+        source, line, pattern = rule.partition("\t")[0].rsplit(":", 2)
+        if not pattern.startswith("!"):
+            notify(f"{source}:{line} ({pattern}) keeps the cards out of git. Remove it to commit them.")
