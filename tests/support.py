@@ -1,0 +1,88 @@
+"""Helpers that the tests share."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import burr_md
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+
+
+def git(folder, *args, check=True):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.quotePath=false"]
+    done = subprocess.run(["git", *identity, *args], cwd=folder, capture_output=True, text=True)
+    assert not (check and done.returncode), done.stdout + done.stderr
+    return done.stdout
+
+
+def commit(repo, message="work"):
+    git(repo, "add", "-A")
+    git(repo, "commit", "--allow-empty", "-m", message)
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def files(store):
+    """Every byte of a store, bar what is private to the machine."""
+    found = {str(path.relative_to(store.root)): path for path in store.root.rglob("*") if path.is_file()}
+    return {
+        name: path.read_bytes() for name, path in found.items() if not name.startswith(("local/", ".state/"))
+    }
+
+
+def shape(store, card=None):
+    """The tree by title, archived cards included: a title for a leaf, {title: [...]} for a parent."""
+
+    def outline(node):
+        return {node.title: [outline(child) for child in node.children]} if node.children else node.title
+
+    return [outline(child) for child in burr_md.read(store, card, depth=0, include_archived=True).children]
+
+
+def grow(store, tree, parent=None):
+    """The opposite of `shape`."""
+    for item in tree:
+        title, children = (item, []) if isinstance(item, str) else next(iter(item.items()))
+        grow(store, children, burr_md.add(store, title, parent=parent).id)
+
+
+def titles(hits):
+    return [hit.title for hit in hits]
+
+
+class Burr:
+    """Runs the real command in a process of its own."""
+
+    command = (sys.executable, "-m", "burr_md")
+
+    def run(self, *args, stdin=b"", **options):
+        stdin = stdin if isinstance(stdin, bytes) else stdin.encode()
+        done = subprocess.run(
+            [*self.command, *args], input=stdin, capture_output=True, timeout=120, **options
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback (most" not in done.stderr
+        assert "burr has a bug" not in done.stderr
+        return done
+
+    def __call__(self, *args, **options):
+        done = self.run(*args, **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options))
+
+    def refuses(self, *args, **options):
+        """The error, having checked that it is one line of cause and one of remedy."""
+        done = self.run(*args, **options)
+        assert done.returncode == 1, done.stdout + done.stderr
+        assert len(done.stderr[done.stderr.index("error: ") :].splitlines()) == 2
+        return done.stderr
