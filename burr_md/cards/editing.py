@@ -1,6 +1,7 @@
 """The commands that change cards. Each is one change: all or nothing, and one undo."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from burr_md.cards.links import report_broken_links
@@ -8,10 +9,11 @@ from burr_md.cards.ordering import arrange, check_position, write_orders
 from burr_md.cards.reading import Card, as_card
 from burr_md.errors import BurrError
 from burr_md.notices import notify
+from burr_md.redaction import Redactor
 from burr_md.store.change import Change, Place
 from burr_md.store.lookup import Found, find_card, find_note, find_parent
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import Facts
+from burr_md.store.notes.facts import NOTE_LIMIT, Facts, too_large
 from burr_md.store.store import Store, retrying
 from burr_md.store.tree import Note
 from burr_md.text.dates import timestamp
@@ -36,10 +38,13 @@ def add(
     body: str = "",
     at: int | None = None,
     pin: bool = False,
+    redact: bool = True,
 ) -> Card:
     """Make a card below `parent`, at position `at` among its active siblings or else last."""
     _check_title(title)
     check_position(at)
+    with _redacting(redact, personal=False) as clean:
+        title, body = clean(title), clean(body)
     with store.change() as change:
         above = find_parent(change.tree, parent)
         card = Note(change.new_id(), None, "card", Facts(created=timestamp()))
@@ -62,11 +67,14 @@ def edit(
     body: str | None = None,
     append: str | None = None,
     pin: bool | None = None,
+    redact: bool = True,
 ) -> Card:
     """Change what is given and nothing else. `card` may also be the id of any search hit."""
     if title is not None:
         _check_title(title)
     store, _, named = find_note(store, card)
+    with _redacting(redact, personal=named.kind != "card") as clean:
+        title, body, append = (text and clean(text) for text in (title, body, append))
     with store.change() as change:
         note = change.tree.notes.get(named.id) or find_card(change.tree, card)
         deeds = []
@@ -167,6 +175,19 @@ def remove(store: Store, *cards: str) -> Outcome:
 def _check_title(title: str) -> None:
     if not title.strip():
         raise BurrError("A card's title cannot be empty.", 'Give one, as in: burr add "Flaky login test"')
+
+
+@contextmanager
+def _redacting(wanted: bool, *, personal: bool) -> Iterator[Callable[[str], str]]:
+    redact = Redactor(personal=personal)
+
+    def clean(text: str) -> str:
+        if len(text) > NOTE_LIMIT:
+            raise too_large()
+        return redact(text) if wanted else text
+
+    yield clean
+    redact.report("To keep a card as typed, add --no-redact.")
 
 
 def _set_flag(change: Change, note: Note, key: str, on: bool) -> None:

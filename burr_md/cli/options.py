@@ -15,6 +15,7 @@ CardArgument = Annotated[str, typer.Argument(metavar="CARD", help=CARD_HELP)]
 CardArguments = Annotated[list[str], typer.Argument(metavar="CARD...", help=CARD_HELP)]
 OptionalCard = Annotated[str | None, typer.Argument(metavar="[CARD]", help=CARD_HELP, show_default=False)]
 IncludeArchived = Annotated[bool, typer.Option("--include-archived", help="Include archived cards.")]
+NoRedact = Annotated[bool, typer.Option("--no-redact", help="Keep what looks like a credential.")]
 Width = Annotated[int | None, typer.Option(metavar="N", help="Lay the tree out for N columns.")]
 # Burrow takes --width on every command, so scripts may pass it where nothing is laid out.
 UnusedWidth = Annotated[int | None, typer.Option("--width", hidden=True)]

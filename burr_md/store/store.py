@@ -174,9 +174,18 @@ def open_store(start: str | os.PathLike[str] | None = None, *, home: bool = Fals
         return Store(Path(os.path.realpath(location.home_directory() / STORE)), "global", folder)
     if store := find_store(folder):
         return store
-    raise BurrError(
-        f"There is no burr store in {folder} or above it.",
-        "Run `burr init` to make one, or add --global to use your personal store.",
+    raise _no_project(folder, ", or add --global to use your personal store")
+
+
+def require_project(store: Store) -> Store:
+    if store.project is None:
+        raise _no_project(store.opened_from, "")
+    return store.project
+
+
+def _no_project(folder: Path, alternative: str) -> BurrError:
+    return BurrError(
+        f"There is no burr store in {folder} or above it.", f"Run `burr init` to make one{alternative}."
     )
 
 

@@ -23,7 +23,7 @@ from burr_md.store.journal import Journal
 from burr_md.store.location import find_checkout
 from burr_md.store.lock import PATIENCE, BusyError, locked
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import NOTE_LIMIT
+from burr_md.store.notes.facts import NOTE_LIMIT, too_large
 from burr_md.store.plan import Plan
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
@@ -118,7 +118,7 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
         return
     for path, data in plan.writes.items():
         if len(data) > NOTE_LIMIT and names.is_note_name(path):
-            raise BurrError("A note may be 5 MB at most.", "Shorten it, or keep the text as an attachment.")
+            raise too_large()
     if recorder is None:
         _refuse_unheld_loss(store, plan)
     after = store.catalog.foresee(plan.blobs, plan.contents, plan.moves)

@@ -4,7 +4,7 @@ import typer
 
 from burr_md.cards import editing
 from burr_md.cli.card_output import card_json, label
-from burr_md.cli.options import AsJson, Global, UnusedWidth, either
+from burr_md.cli.options import AsJson, Global, NoRedact, UnusedWidth, either
 from burr_md.cli.terminal import long_text, say, say_json
 from burr_md.store.store import open_store
 
@@ -18,6 +18,7 @@ def add(
         int | None, typer.Option(metavar="N", help="Its place among active siblings, from 0.")
     ] = None,
     pin: Annotated[bool, typer.Option("--pin", help="Always give it to agents in full.")] = False,
+    no_redact: NoRedact = False,
     home: Global = False,
     as_json: AsJson = False,
     width: UnusedWidth = None,
@@ -26,7 +27,15 @@ def add(
     given = either(" ".join(words) if words else None, title, "title")
     if given is None:
         raise typer.BadParameter('give a title, as in: burr add "Flaky login test"')
-    card = editing.add(open_store(home=home), given, parent=parent, body=long_text(body), at=at, pin=pin)
+    card = editing.add(
+        open_store(home=home),
+        given,
+        parent=parent,
+        body=long_text(body),
+        at=at,
+        pin=pin,
+        redact=not no_redact,
+    )
     if as_json:
         say_json(card_json(card))
     else:

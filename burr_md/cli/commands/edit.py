@@ -7,7 +7,7 @@ import typer
 
 from burr_md.cards import editing, reading
 from burr_md.cli.card_output import card_json, label
-from burr_md.cli.options import AsJson, CardArgument, Global, UnusedWidth, store_for_hit
+from burr_md.cli.options import AsJson, CardArgument, Global, NoRedact, UnusedWidth, store_for_hit
 from burr_md.cli.terminal import long_text, say, say_json
 from burr_md.errors import BurrError
 from burr_md.store.store import Store
@@ -22,6 +22,7 @@ def edit(
     pin: Annotated[
         bool | None, typer.Option("--pin/--no-pin", help="Always give it to agents in full.")
     ] = None,
+    no_redact: NoRedact = False,
     home: Global = False,
     as_json: AsJson = False,
     width: UnusedWidth = None,
@@ -32,7 +33,9 @@ def edit(
         edited = _in_editor(store, card)
     else:
         body, append = (None if text is None else long_text(text) for text in (body, append))
-        edited = editing.edit(store, card, title=title, body=body, append=append, pin=pin)
+        edited = editing.edit(
+            store, card, title=title, body=body, append=append, pin=pin, redact=not no_redact
+        )
     if as_json:
         say_json(card_json(edited))
     else:

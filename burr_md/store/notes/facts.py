@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from burr_md.errors import BurrError
 from burr_md.settings import truth
 from burr_md.text import dates, markdown
 
@@ -24,6 +25,10 @@ class Facts(NamedTuple):
     links: tuple[tuple[int, str], ...] = ()  # relative ones, by line
     problems: tuple[tuple[int, str], ...] = ()
     skipped: str = ""  # why the file cannot be read as a note
+
+
+def too_large() -> BurrError:
+    return BurrError("A note may be 5 MB at most.", "Shorten it, or keep the text as an attachment.")
 
 
 def open_document(data: bytes) -> "Document":

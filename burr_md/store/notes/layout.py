@@ -14,3 +14,6 @@ SECTIONS = (
     "Verification",
     "Context",
 )
+
+# What a section holds when it has nothing to say. The last two are burr-memory's.
+NOTHING = ("", "—", "- none recorded")
