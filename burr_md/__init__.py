@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from burr_md.cards.importing import Imported, import_cards
     from burr_md.cards.reading import Card, Match, find, read
     from burr_md.errors import BurrError
-    from burr_md.memory.saving import Saved, resolve
+    from burr_md.memory.saving import Saved, capture, resolve
     from burr_md.recall.search import Hit, search
     from burr_md.setup.init import init_store
     from burr_md.store.history.undo import Reversed, redo, undo
@@ -24,7 +24,7 @@ _HOMES = {
     "cards.importing": "Imported import_cards",
     "cards.reading": "Card Match find read",
     "errors": "BurrError",
-    "memory.saving": "Saved resolve",
+    "memory.saving": "Saved capture resolve",
     "recall.search": "Hit search",
     "setup.init": "init_store",
     "store.history.undo": "Reversed redo undo",
@@ -43,6 +43,7 @@ __all__ = [
     "Store",
     "add",
     "archive",
+    "capture",
     "edit",
     "export_cards",
     "find",

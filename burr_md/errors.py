@@ -21,3 +21,12 @@ class StaleError(BurrError):
 
     def __init__(self, path: str) -> None:
         super().__init__(f"{path} changed while burr was working on it.", "Run the command again.")
+
+
+class DiscardError(BurrError):
+    """A refusal to save something in debugging memory. `reason` is a short, stable name for why."""
+
+    def __init__(self, reason: str, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.reason = reason
+        self.args = (reason, cause, remedy)

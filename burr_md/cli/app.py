@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from burr_md import __version__
 from burr_md.cli import terminal
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, DiscardError
 from burr_md.notices import listening
 
 # Each name is `function` or `module.function` under `commands/`. Only the one that is run is imported.
@@ -21,8 +21,8 @@ COMMANDS = {
     ),
     "Search": "search",
     "History": "log diff undo undo.redo restore",
-    "Debugging memory": "resolve",
-    "Set-up": "init config demo help",
+    "Debugging memory": "capture resolve share share.promote memory audit",
+    "Set-up": "init status mode mode.on mode.strict mode.off config demo help",
 }
 _TARGETS = {
     target.rpartition(".")[2].rstrip("_"): (panel, target.partition(".")[0], target.rpartition(".")[2])
@@ -90,6 +90,8 @@ def run() -> None:
     except Exception as error:
         if os.environ.get("BURR_DEBUG"):
             raise
+        if isinstance(error, DiscardError):
+            terminal.say(f"discard {error.reason}")
         terminal.complain(_explained(error))
         sys.exit(1)
 

@@ -16,7 +16,7 @@ from burr_md.store.store import Store
 
 T = TypeVar("T")
 
-TEXT = {"title": 3.0, "body": 1.0}
+TEXT = {"title": 3.0, "body": 1.0, "error": 0.7}
 ERROR = {"error": 1.0}
 _K1, _B = 1.2, 0.6
 
@@ -43,6 +43,9 @@ class Searcher:
     def frequency(self, term: str, fields: Mapping[str, float] = TEXT) -> int:
         """Roughly how many notes hold `term`: deleted ones count until their segment is merged."""
         return max(sum(reader.doc_frequency(field, term) for reader in self._readers) for field in fields)
+
+    def holds_errors(self) -> bool:
+        return any(reader.field_length("error") for reader in self._readers)
 
     def starting_with(self, prefix: str) -> set[str]:
         return {

@@ -21,11 +21,12 @@ from whoosh.reading import SegmentReader
 from burr_md.index.terms import terms
 from burr_md.notices import track
 from burr_md.store import disk
-from burr_md.store.notes.layout import OWN_KEYS, SECTIONS
+from burr_md.store.notes.layout import NOTHING, OWN_KEYS, SECTIONS
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.tree import Note
-from burr_md.text.markdown import sections
+from burr_md.text.markdown import sections, unfenced
+from burr_md.text.wording import one_line
 
 # Raise the number whenever the same note would give different terms.
 _FOLDER = f"index-1-whoosh-{whoosh.versionstring()}"
@@ -220,11 +221,17 @@ def _add(writer: Any, key: bytes, snapshot: Snapshot, note: Note) -> None:
     document = snapshot.document(note)
     body = document.body
     others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]
-    error = ""
+    title, error = note.title, ""
     if note.kind != "card":
-        parts = sections(body, SECTIONS)
         # Without the headings, or the word "error" would find every playbook.
-        error = f"{note.title}\n{parts.get('Error', '')}\n{parts.get('Stack', '')}"
+        parts = {
+            name: unfenced(part)
+            for name, part in sections(body, SECTIONS).items()
+            if part.strip() not in NOTHING
+        }
+        error = "\n".join([parts.pop("Error", title), parts.pop("Stack", "")])
         body = "\n".join(parts.values())
-    texts = {"title": note.title, "body": "\n".join([*others, body]), "error": error}
+        # A title that only quotes the error would make the error's words outweigh the cause's and the fix's.
+        title = "" if one_line(title).rstrip("…") in one_line(error) else title
+    texts = {"title": title, "body": "\n".join([*others, body]), "error": error}
     writer.add_document(key=key, **{name: found for name, text in texts.items() if (found := terms(text))})

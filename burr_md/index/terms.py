@@ -53,11 +53,13 @@ def terms_of(token: str) -> tuple[str, ...]:
         run = fold(token)
         return (*run, *(run[n : n + 2] for n in range(len(run) - 1)))
     whole = fold(token).replace("_", "")
-    if token.isascii() and token[-1] not in "+#":
+    if token.isascii() and not token.endswith(("+", "#")):
         parts = [part.lower() for part in _PART.findall(token)]
         # Cutting a hash or a generated name at every digit would only make noise.
         if sum(part.isdigit() for part in parts) > 1 and "_" not in token:
             parts = []
+        # The 2 of `oauth2` would match any numbered list; the 2339 of `TS2339` is worth finding.
+        parts = [part for part in parts if len(part) > (2 if part.isdigit() else 1)]
     else:
         parts = [fold(part) for part in token.split("_") if part]
     return tuple(term[:_LONGEST] for term in dict.fromkeys([whole, *parts]) if term)

@@ -1,30 +1,33 @@
-"""A playbook or signal as Markdown sections: reading them, and writing them so that they read back."""
+"""A playbook or signal as Markdown sections: reading them, and adding to them without overwriting."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.layout import SECTIONS
+from burr_md.store.notes.layout import NOTHING, SECTIONS
 from burr_md.text import markdown
 
-_ABSENT = ("—", "- none recorded")  # how burr-memory writes that there is nothing
 _OWN_HEADING = rf"## +(?:{'|'.join(SECTIONS)}):?\s*$"
 
 
 @dataclass(frozen=True)
 class Record:
+    """What a signal or a playbook says. A signal has no cause, fix or verification."""
+
     error: str
-    stack: str
-    cause: str
-    fix: str
-    attempts: tuple[str, ...]
-    verification: str
-    repository: str
+    stack: str = ""
+    cause: str = ""
+    fix: str = ""
+    attempts: tuple[str, ...] = ()
+    why: str = ""
+    verification: str = ""
+    context: str = ""
+    repository: str = ""
 
     @property
     def failure(self) -> str:
-        return f"{self.error}\n{self.stack}".strip()
+        return f"{self.error}\n{self.stack}".strip("\n")
 
 
 def read_record(document: Document, title: str) -> Record:
@@ -32,22 +35,81 @@ def read_record(document: Document, title: str) -> Record:
     parts = markdown.sections(document.body, SECTIONS)
 
     def part(name: str) -> str:
-        text = parts.get(name, "").strip("\n")
-        return "" if text.strip() in _ABSENT else re.sub(rf"(?im)^\\({_OWN_HEADING})", r"\1", text)
+        text = parts.get(name, "")
+        return "" if text.strip() in NOTHING else re.sub(rf"(?im)^\\({_OWN_HEADING})", r"\1", text)
 
-    bullets = re.split(r"(?m)^[-*] +", part("Failed Attempts") or part("Attempted Fixes"))
+    bullets = re.split(r"(?m)^[-*] +", f"{part('Failed Attempts')}\n{part('Attempted Fixes')}")
     return Record(
         error=markdown.unfenced(part("Error")) or title,
         stack=markdown.unfenced(part("Stack")),
         cause=part("Root Cause").strip(),
         fix=part("Fix").strip(),
         attempts=tuple(text.replace("\n  ", "\n").strip() for text in bullets if text.strip()),
+        why=part("Why keep").strip(),
         verification=markdown.unfenced(part("Verification")),
+        context=part("Context").strip(),
         repository=document.get("repository"),
     )
 
 
-def prose(text: str) -> str:
+def body_of(record: Record) -> str:
+    return _joined(_sections(record, "Failed Attempts" if record.fix else "Attempted Fixes"))
+
+
+def add_to(document: Document, title: str, record: Record) -> None:
+    """Put in an existing note whatever `record` says and it does not. Every line that it has stays."""
+    known = read_record(document, title)
+
+    def news(text: str, old: str) -> str:
+        return "" if gist(text) in gist(old) else text
+
+    fresh = Record(
+        error="",
+        stack="" if known.stack else news(record.stack, known.error),
+        cause=news(record.cause, known.cause),
+        attempts=distinct([*known.attempts, *record.attempts])[len(distinct(known.attempts)) :],
+        why=news(record.why, known.why),
+        context=news(record.context, known.context),
+        # Another run of the same check differs only in its numbers.
+        verification=news(
+            re.sub(r"[\d.]+", "", record.verification), re.sub(r"[\d.]+", "", known.verification)
+        )
+        and record.verification,
+    )
+    for name, content in _sections(fresh, "Failed Attempts" if known.fix else "Attempted Fixes").items():
+        if content:
+            _extend_section(document, name, content)
+
+
+def gist(text: str) -> str:
+    """`text` without the differences of case, spacing and final punctuation that retyping brings."""
+    return " ".join(text.replace("`", "").casefold().split()).rstrip(".!")
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    firsts: dict[str, str] = {}
+    for text in texts:
+        firsts.setdefault(gist(text), text.strip())
+    return tuple(text for key, text in firsts.items() if key)
+
+
+def _sections(record: Record, attempts_name: str) -> dict[str, str]:
+    def output(text: str) -> str:
+        return markdown.fenced(text) if text else ""
+
+    return {
+        "Error": output(record.error),
+        "Stack": output(record.stack),
+        "Root Cause": _prose(record.cause),
+        "Fix": _prose(record.fix),
+        attempts_name: "\n".join("- " + _prose(item).replace("\n", "\n  ") for item in record.attempts),
+        "Why keep": _prose(record.why),
+        "Verification": output(record.verification),
+        "Context": _prose(record.context),
+    }
+
+
+def _prose(text: str) -> str:
     """Someone's Markdown, made unable to open a section or to swallow the next one in an unclosed fence."""
     rows = [
         f"\\{line}" if is_prose and re.match(_OWN_HEADING, line, re.I) else line
@@ -56,23 +118,21 @@ def prose(text: str) -> str:
     return "\n".join(filter(None, ["\n".join(rows), markdown.open_fence(text.strip())]))
 
 
-def bullet_list(items: Iterable[str]) -> str:
-    return "\n".join("- " + prose(item).replace("\n", "\n  ") for item in items)
-
-
-def body_of(parts: Mapping[str, str]) -> str:
+def _joined(parts: Mapping[str, str]) -> str:
     return "\n\n".join(f"## {name}\n\n{parts[name]}" for name in SECTIONS if parts.get(name))
 
 
-def set_section(document: Document, name: str, content: str) -> None:
-    """Replace or insert one section, leaving the others as they are."""
+def _extend_section(document: Document, name: str, content: str) -> None:
     body = document.body
     spans = markdown.section_spans(body, SECTIONS)
     if name in spans:
         start, end = spans[name]
-        document.body = f"{body[:start]}\n{content}" + (f"\n\n{body[end:]}" if body[end:] else "")
-        return
-    later = [spans[other][0] for other in SECTIONS[SECTIONS.index(name) :] if other in spans]
-    at = body.rfind("\n", 0, min(later) - 1) + 1 if later else len(body)
-    pieces = (body[:at].rstrip("\n"), body_of({name: content}), body[at:])
-    document.body = "\n\n".join(filter(None, pieces))
+        old = body[start:end].strip("\n")
+        if old.strip() not in NOTHING:
+            content = old + ("\n" if content.startswith("- ") else "\n\n") + content
+        head, tail = body[:start].rstrip("\n"), body[end:]
+    else:
+        later = [spans[other][0] for other in SECTIONS[SECTIONS.index(name) :] if other in spans]
+        at = body.rfind("\n", 0, min(later) - 1) + 1 if later else len(body)
+        head, content, tail = body[:at].rstrip("\n"), _joined({name: content}), body[at:]
+    document.body = "\n\n".join(filter(None, (head, content, tail)))

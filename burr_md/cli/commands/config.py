@@ -58,7 +58,8 @@ def unset(key: Key, home: Global = False, as_json: AsJson = False) -> None:
     _change(setting_name(key), None, home, as_json)
 
 
-def _change(name: str, value: Value | None, home: bool, as_json: bool) -> None:
+def apply(name: str, value: Value | None, home: bool) -> Value:
+    """Change a setting, and say so if a stronger layer hides the change."""
     store = open_store(home=home)
     set_setting(store, name, value)
     settings = load_settings(store)
@@ -67,6 +68,11 @@ def _change(name: str, value: Value | None, home: bool, as_json: bool) -> None:
         notify(
             f"Here it is overridden: {name} is {_shown(settings.values[name])} ({settings.sources[name]})."
         )
+    return now
+
+
+def _change(name: str, value: Value | None, home: bool, as_json: bool) -> None:
+    now = apply(name, value, home)
     if as_json:
         say_json({"key": name, "value": now})
     else:

@@ -1,0 +1,91 @@
+"""Looking at what debugging memory holds, and forgetting some of it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from burr_md.errors import BurrError
+from burr_md.store.lookup import Found, matches, only
+from burr_md.store.notes.names import FOLDERS
+from burr_md.store.store import Store, retrying
+from burr_md.text.wording import quoted
+
+_KINDS = {**{kind: {kind} for kind in FOLDERS.values()}, "lesson": {"knowledge", "tool-strategy"}}
+
+
+@dataclass(frozen=True)
+class Listed:
+    id: str
+    kind: str
+    store: str
+    title: str
+    created: str | None
+    path: Path
+
+
+def kinds_named(kind: str | None) -> set[str]:
+    """The kinds of note that a `--kind` stands for. With none, all that are searched."""
+    if kind is None:
+        return _KINDS.keys() - {"candidate"}
+    name = kind.strip().lower()
+    if found := _KINDS.get(name) or _KINDS.get(name.removesuffix("s")):
+        return found
+    raise BurrError(f"There is no kind {kind}.", f"Choose from {', '.join(_KINDS)}.")
+
+
+def listed(found: Found) -> Listed:
+    store, _, note = found
+    return Listed(
+        note.id, note.kind, store.name, note.title, note.facts.created, store.root / (note.path or "")
+    )
+
+
+def list_memory(store: Store, kind: str | None = None) -> list[Listed]:
+    """The notes of both stores that are not cards, newest first."""
+    kinds = kinds_named(kind) - {"card"}
+    sources = [(each, each.refresh()) for each in store.both()]
+    notes = [
+        listed(Found(*source, n))
+        for source in sources
+        for n in source[1].tree.by_path.values()
+        if n.kind in kinds
+    ]
+    return sorted(notes, key=lambda note: (note.created or "", note.id), reverse=True)
+
+
+def count_memory(store: Store) -> dict[str, dict[str, int]]:
+    """For each store, how many notes of each kind it has."""
+    return {
+        each.name: dict(Counter(n.kind for n in each.refresh().tree.notes.values())) for each in store.both()
+    }
+
+
+def find_memory(stores: list[Store], reference: str, kind: str | None = None) -> list[Found]:
+    """The note with this id, id prefix or title: one copy for each store that has it."""
+    found = [
+        Found(store, snapshot, note)
+        for store, snapshot in [(each, each.refresh()) for each in stores]
+        for note in matches(snapshot.tree, reference, cards_only=False)
+        if note.kind != "card" and kind in (None, note.kind)
+    ]
+    if not found:
+        where = f" in the {stores[0].name} store" if len(stores) == 1 else ""
+        raise BurrError(
+            f"There is no {kind or 'playbook or signal'} {quoted(reference)}{where}.",
+            "See `burr memory list`.",
+        )
+    only(reference, list({each.note.id: each.note for each in found}.values()))
+    return found
+
+
+@retrying
+def forget(store: Store, reference: str, *, home_only: bool = False) -> Listed:
+    """Delete a note, undoably. Of a shared playbook's two copies, the project's goes first."""
+    first, *others = find_memory([store.home] if home_only else store.both(), reference)
+    with first.store.change(f"forget {quoted(first.note.title)}") as change:
+        change.remove(filter(None, [change.tree.notes.get(first.note.id)]))
+    if others:
+        first.store.say_once(
+            f"The home store keeps its copy. To forget that too: burr memory forget {first.note.id}"
+        )
+    return listed(first)

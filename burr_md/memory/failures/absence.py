@@ -1,0 +1,48 @@
+"""What a message says is absent. A missing package decides the fix; a missing table or branch does not."""
+
+import re
+from collections.abc import Sequence
+
+from burr_md.memory.failures.tokens import Token
+from burr_md.memory.failures.vocabulary import ABSENT_BEFORE, ABSENT_NEXT, FOREIGN_NOUNS, LOCAL_NOUNS
+
+
+def missing_names(subject: Token | None, tokens: Sequence[Token]) -> tuple[str, ...]:
+    """The absent thing and what lacks it, unless they are the project's own."""
+    text = " ".join(token.text if token.kind == "word" else "§" for token in tokens)
+    name_first = re.search(ABSENT_BEFORE, text)
+    phrase = name_first or re.search(ABSENT_NEXT, text)
+    if phrase is None:
+        return ()
+    start = text.count(" ", 0, phrase.start())
+    named = [n for n, token in enumerate(tokens) if token.kind != "word"]
+    earlier, later = [n for n in named if n < start], [n for n in named if n >= start]
+    if (
+        name_first
+        and start
+        and not earlier
+        and tokens[start - 1].is_content
+        and tokens[start - 1].text not in FOREIGN_NOUNS
+    ):
+        return ()  # an unquoted name, which is compared as a word
+    positions = earlier[-1:] if name_first and earlier else later[:1]
+    if not positions:
+        return (subject.text,) if subject and name_first and start <= 1 else ()
+    owners = [
+        n
+        for n in named
+        if n and tokens[n].kind == "name" and tokens[n - 1].text in ("type", "from", "module")
+    ]
+    deciding = (tokens[n].base for n in sorted({*positions, *owners}) if _decides(tokens, n, text))
+    # Several words in quotes are a description or a command line, not the name of a thing to install.
+    return tuple("…" if " " in name else name for name in deciding)
+
+
+def _decides(tokens: Sequence[Token], position: int, text: str) -> bool:
+    if tokens[position].kind == "path":
+        return "no such file" in text
+    if any(token.text in ("nonetype", "none", "nil", "null") for token in tokens[:position]):
+        return False  # whatever was asked of nothing, the fault is that it was nothing
+    noun = tokens[position - 1].text if position else ""
+    is_option = tokens[position].text.startswith("-")
+    return is_option or noun not in LOCAL_NOUNS - {"name", "class"} or "environment" in text

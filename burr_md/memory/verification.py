@@ -1,0 +1,175 @@
+"""Judging whether a text is evidence that a check ran and succeeded.
+
+It must show a success, and nothing that takes it back: a failure, an empty run, a doubt or a denial.
+"""
+
+import re
+
+from burr_md.memory.failures.output import plain
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.I | re.M | re.X)
+
+
+_SOME = r"(?<![\w.\#/-])[1-9]\d*+"
+_NONE = r"(?:(?<![\w.])0|\bno|\bzero)"
+_IS = r"\s{0,9}[:=]?\s{0,9}"
+_CHECKS = r"(?:tests?|specs?|examples?|checks?|cases?|suites?|scenarios?|assertions?|files?)"
+_FAULTS = r"""(?: fail(?:ed|ing|ures?|s)? | errors? | errored | problems? | issues? | offen[cs]es? | violations?
+                | regressions? | crash(?:es|ed)? )"""
+_EXIT = r"""(?: exit(?:ed|s)?(?:[ _](?:with|code|status))* | return(?:ed)?[ _]?code | \brc | \$\? )
+            (?:\ (?:is|was|of))? \s?[:=]?\s?"""
+
+# A count of none is good news, and must not be mistaken for the word after it.
+_NO_FAULTS = _pattern(
+    rf"""(?: {_NONE} | \bwithout(?:\ any)? | \bnone(?:\ of\ the(?:\ \d+)?)? | \bnothing )
+         \ (?:(?:more|new|type|lint|{_CHECKS})\ )? (?:{_FAULTS}|warnings?|unexpected)\b (?:\ (?:or|and)\ \w+)?
+       | \b{_FAULTS}{_IS}0\b(?![.%]\d)"""
+)
+_HARMLESS = _pattern(
+    rf"""\b\d+\ (?:xfailed|expected\ fail\w*) | expected\ failures=\d+
+       | \b(?:used\ to\ fail | (?:previously|formerly)[ -]failing | the\ failing(?=\ {_CHECKS}))
+       | (?<!\S) (?=\S*+(?<!:)) (?: --?[a-z] | [\w.:/\[\]-]*?\w(?:_|::|/)[a-z] ) \S*+   # a flag, a name, a path"""
+)
+_FAILURE = _pattern(
+    rf"""{_SOME}\ (?:\w+\ )? (?:{_CHECKS}\ )? (?:{_FAULTS}|cancell?ed)\b (?!:\s*\d)
+       | \b(?:fail(?:ed|ures?)?|errors?) (?:\ {_CHECKS})? \s{{0,9}}[:=]\s{{0,9}}[1-9]
+       | ^\W*(?:fail|cancelled)\ [1-9] | ^\s*not\ ok\b | \+\d+\ -[1-9]\d*:
+       | {_EXIT}-?[1-9] | non-?zero\ exit | \bmake(?:\[\d+\])?:\ \*\*\*
+       | (?-i:\bFAIL(?:ED|URES?)?\b) | \bbuild\ fail | would\ (?:be\ )?reformat
+       | \b(?:keyboard)?interrupt(?:ed)?\b | segmentation\ fault | core\ dumped
+       | (?<![\d.])(?!100)\d\d?(?:\.\d+)?%\ (?:{_CHECKS}\ )?pass"""
+)
+# These also appear in the logs of passing tests, so they count only after the last closing line of a success.
+_TROUBLE = _pattern(
+    r"""\b(?: fail(?:s|ed|ing|ures?)? | errors? | errored | fatal | panic(?:ked)? | crash(?:es|ed|ing)? | broken?
+            | breaks | hangs | killed | time[ds]\ out | aborted | traceback | red | flaky | denied | refused
+            | not\ found | ERR! )(?!\w)
+      | [a-z](?-i:Error|Exception)\b | :\d+:\d+:\ (?-i:[A-Z]+\d+)"""
+)
+_NOTHING_RAN = _pattern(
+    rf"""{_NONE}\ (?:{_CHECKS}|runs|passed|passing|selected|items)\b (?!\ (?:skipped|changed|with))
+       | \b(?:tests(?:\ run)?|pass(?:ed)?|total){_IS}0\b(?!\.\d)
+       | notests | tests\ (?:are|were)\ skipped | :test\ no-source"""
+)
+_PASSED_COUNT = _pattern(
+    rf"""{_SOME}\ (?:\w+\ )? (?:{_CHECKS}\ )? (?:pass(?:ed|ing|es)?|succeeded|successful|green|ok)\b (?!:\s*\d)
+       | \bpass(?:ed)?{_IS}[1-9]
+       | ^ok\s+\S*\s+(?:[\d.]+s|\(cached\)) (?!.*no\ tests)"""
+)
+_TOTAL = _pattern(
+    rf"(?:\bran|\bexecuted|tests\ run:|out\ of|\bOK\ \()\ ?({_SOME}) | ({_SOME})\ (?:tests?|examples?|specs?|runs)\b"
+)
+_SKIPPED = _pattern(
+    rf"skip(?:ped|s)?\s?[:=]\s*({_SOME}) | ({_SOME})\ (?:tests?\ )?(?:skipped|skips|pending|ignored|excluded)"
+)
+_PART = _pattern(
+    r"""(?<![\w/\[]) (\d+)\ ?(?:/|of|out\ of)\ ?(\d+) (?:\ \w+)?\ (?:pass|green|ok|succe)
+      | pass\w*\W{1,3} (\d+)\ ?(?:/|of)\ ?(\d+)"""
+)
+_CLOSING = _pattern(
+    rf"""{_EXIT}0\b | \bresult:\ (?:pass|ok) | (?:^|[\s\[])(?-i:OK|PASS|PASSED)(?:$|[\s\].(]) | ^\s*success\b
+       | \ball\ (?:\w+\ ){{0,3}}(?:pass(?:ed)?|successful)
+       | \bbuild\ succe | compiled\ successfully | \bbuilt\ in\ \d | \[100%\]\ built\ target     # builds
+       | ^\s*finished\ .*target\(s\)(?!.*\n\s*executable)
+       | already\ formatted | left\ unchanged | all\ matched\ files\ use | rated\ at\ 10\.0      # linters"""
+)
+_CLAIM = _pattern(
+    r"""\bpass(?:ed|es|ing)?\b (?!\ (?:the|a|an|it|through|to|--?\w+|\w+\ (?:to|through|as|into))\b)
+      | \b(?: green | succeed(?:s|ed) | successful(?:ly)? | clean(?:ly)?$
+            | (?:is|are|back|runs?|ran|builds?|compiles?|exits?)\ clean(?:ly)? )\b
+      | \b(?:tests?|build|lint|check)\W+ok\b | \b(?:gone|works)\ (?:after|with)\ the\ (?:change|fix|patch)
+      | \b(?:returns?|returned|responds?\ with|got|gives|http|status)\W+20[014]\b
+      | \b(?:verified|confirmed|checked|tested|re-?ran|ran|reproduced|retried)\b
+        .*\b(?:works?|worked|gone|correct(?:ly)?|loads|fixed|as\ expected)\b"""
+)
+_CURED = _pattern(
+    r"""\b(?: no\ longer | (?:does|did|do)\ ?n[o']t | can(?:not|'t) )
+        \ (?:fail|crash|reproduce|occur|appear|hang|throw|raise)\w* (?:\ \S+)?
+      | \b(?:error|failure|crash)\ (?:is\ gone|went\ away|no\ longer\ \w+)"""
+)
+_DOUBT = _pattern(
+    r"""\b(?: hope\w* | think | believe | guess | assum\w+ | probably | likely | maybe | presumably | seems?
+            | should | would(?!\ be\ left) | will | might | may | could | ought | expect(?:ing)? | supposed
+            | going\ to | needs?\ to | todo | to\ (?:be|confirm|verify|check|see) | make\ sure | ensure
+            | (?:check|verify)\ that | if | once | unless | until | whether | untested | unverified
+            | most(?:ly)? | almost | some(?:times)? | except )\b
+      | 'll\b | \?\s*$"""
+)
+_DENIAL = _pattern(r"\b(?:not|never|cannot|unable|neither)\b | n't\b | \bno\ (?:\w+\ )?pass")
+_PAST = _pattern(
+    r"\b(?:before|was|were|previously|used\ to|originally|initially|without\ the|reproduced?|had)\b"
+)
+_PRESENT = _pattern(r"\b(?:now|after(?:wards)?|with\ the\ (?:fix|patch|change)|re-?ran|then)\b")
+
+
+def missing_evidence(text: str, *, exited_zero: bool = False) -> str | None:
+    """Why `text` does not show a check succeeding, or None if it does.
+
+    With `exited_zero`, burr saw the check succeed, and only counts of failures or an empty run tell against it.
+    """
+    rows = [row[:500] for row in plain(text).split("\n") if row.strip()]
+    if not rows and not exited_zero:
+        return "none was given"
+    typed = len(rows) <= 3 and not exited_zero
+    text = (
+        _present_part("\n".join(rows))
+        if typed
+        else "\n".join(row for row in rows if not _is_one_passing_test(row))
+    )
+    passed_some = bool(_PASSED_COUNT.search(text))
+    text, cures = _CURED.subn(" ", text)
+    words, clean_counts = _NO_FAULTS.subn(" ", _HARMLESS.sub(" ", text))
+    if failure := _FAILURE.search(words):
+        return f'it reports a failure ("{failure[0].strip()}")'
+    if any(int(m[1] or m[3]) < int(m[2] or m[4]) for m in _PART.finditer(text)):
+        return "only some of the checks passed"
+    if _all_skipped(text) or (_NOTHING_RAN.search(words) and not passed_some):
+        return "it shows that no test ran"
+    if exited_zero:
+        return None
+    closings = [match.end() for pattern in (_PASSED_COUNT, _CLOSING) for match in pattern.finditer(words)]
+    if trouble := _TROUBLE.search(words, 0 if typed else max(closings, default=0)):
+        return f'it reports a failure ("{trouble[0].strip()}")'
+    if typed and (doubt := _DOUBT.search(words)):
+        return f'it is a hope or a plan ("{doubt[0].strip()}"), not a result'
+    if typed and (denial := _DENIAL.search(words)):
+        return f'it denies a success ("{denial[0].strip()}")'
+    if passed_some or closings or clean_counts or cures or (typed and _CLAIM.search(words)):
+        return None
+    return "it does not say how a check ended"
+
+
+def _is_one_passing_test(row: str) -> bool:
+    """Such a line holds the test's name, which may say anything."""
+    return re.match(r"\s*(?:[✓✔√](?! built)|ok \d|# Subtest)|.* \.\.\. (?:ok|ignored)$", row) is not None
+
+
+def _present_part(text: str) -> str:
+    """A before-and-after story without its before."""
+    if not _PRESENT.search(text):
+        return text
+    kept: list[str] = []
+    in_past = False
+    for clause in re.split(r"(?i)[,;\n]|\.\s|\s(?=but\b|now\s+\d)|->|→", text):
+        if _PRESENT.search(clause):
+            in_past = False
+            if re.match(r"(?i)\s*(but )?now\b", clause) and (
+                _PASSED_COUNT.search(clause) or _CLAIM.search(clause)
+            ):
+                kept = [earlier for earlier in kept if not re.search(r"(?i)\bfailed\b", earlier)]
+        elif _PAST.search(clause):
+            in_past = bool(re.match(r"(?i)\s*(before|was|previously|without)", clause))
+            continue
+        if not in_past:
+            kept.append(clause)
+    return ", ".join(kept)
+
+
+def _all_skipped(text: str) -> bool:
+    totals = [int(match[1] or match[2]) for match in _TOTAL.finditer(text)]
+    skipped = [int(match[1] or match[2]) for match in _SKIPPED.finditer(text)]
+    skipped.append(len(re.findall(r"\((?:Skipped|Disabled)\)", text)))
+    counted_apart = re.search(r"\d (?:\w+ )?pass(?:ed|ing)", text.replace("% tests passed", ""))
+    return bool(totals) and max(skipped) >= max(totals) and not counted_apart

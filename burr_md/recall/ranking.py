@@ -1,0 +1,133 @@
+"""The order of hits: by words, then by how exactly a note has the query, then by whether it is the same failure."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from burr_md.index.query import Query, understand
+from burr_md.index.searcher import Searcher
+from burr_md.index.terms import fold
+from burr_md.store.lookup import Found
+from burr_md.text.wording import one_line
+
+Accept = Callable[[Found], bool]
+
+_VERBATIM_CHECKS = 400
+_WEAKEST = 0.15  # of the best score: below it, a hit that lacks some of the words is noise
+_COMPARED = 12
+_KEY_LINES = 3
+_THIS_REPOSITORY = 1.05
+
+
+class Ranked(NamedTuple):
+    found: Found
+    score: float
+    complete: bool  # it has every word of the query
+    confident: bool = False
+
+
+def rank(
+    searcher: Searcher, text: str, accept: Accept, limit: int, repository: str
+) -> tuple[Query, list[Ranked]]:
+    is_log = "\n" in text.strip()
+    query = understand(searcher, _what_matters(text) if is_log else text, pasted=is_log)
+    ranked = _by_words(searcher, query, accept)
+    if not (phrase := phrase_of(text)).isalnum():
+        ranked = _lift_verbatim(ranked, phrase, limit)
+    if searcher.holds_errors():
+        ranked = _lift_failures(searcher, ranked, text, accept, repository)
+    # A shared playbook is in both stores under one id.
+    firsts: dict[tuple[str, str], Ranked] = {}
+    for each in ranked:
+        note = each.found.note
+        if each.complete or each.confident or each.score >= ranked[0].score * _WEAKEST:
+            firsts.setdefault((note.id, each.found.store.name if note.kind == "card" else ""), each)
+        if len(firsts) == limit:
+            break
+    return query, list(firsts.values())
+
+
+def phrase_of(text: str) -> str:
+    return fold(one_line(text))
+
+
+def verbatim(found: Found, phrase: str) -> int:
+    """2 if the note's title is the query, 1 if the note holds it, else 0."""
+    title = phrase_of(found.note.title)
+    if phrase in title:
+        return 1 + (phrase == title)
+    return int(phrase in phrase_of(found.snapshot.text(found.note)))
+
+
+def _what_matters(log: str) -> str:
+    from burr_md.memory.failures.key_lines import TROUBLED, statements
+
+    seen = statements(log)
+    if not seen or seen[0].weight < TROUBLED:
+        return log
+    return "\n".join(
+        each.message.searchable() for each in seen[:_KEY_LINES] if each.weight >= seen[0].weight / 2
+    )
+
+
+def _by_words(searcher: Searcher, query: Query, accept: Accept) -> list[Ranked]:
+    """BM25, raised for having more of the words."""
+    total = sum(word.weight for word in query.words)
+    needed = min(2, len(query.words)) if query.pasted else 1
+
+    @cache
+    def coverage(matched: int) -> float:
+        return sum(word.weight for n, word in enumerate(query.words) if matched >> n & 1) / total
+
+    return _sorted(
+        Ranked(found, score * (0.5 + 0.5 * coverage(matched)), matched.bit_count() == len(query.words))
+        for found, score, matched in searcher.rank(query.words)
+        if matched.bit_count() >= needed and accept(found)
+    )
+
+
+def _lift_verbatim(ranked: Sequence[Ranked], phrase: str, limit: int) -> list[Ranked]:
+    complete = islice((each for each in ranked if each.complete), _VERBATIM_CHECKS)
+    worths = ((each.found.note, verbatim(each.found, phrase)) for each in complete)
+    lifted = dict(islice((pair for pair in worths if pair[1]), limit * 2))
+    return _sorted(
+        each._replace(score=each.score + ranked[0].score * lifted.get(each.found.note, 0)) for each in ranked
+    )
+
+
+def _lift_failures(
+    searcher: Searcher, ranked: list[Ranked], text: str, accept: Accept, repository: str
+) -> list[Ranked]:
+    """The same failure goes above all else; a fix above an open signal; this repository's above another's."""
+    from burr_md.memory.failures.comparing import likeness
+    from burr_md.memory.failures.key_lines import statements
+    from burr_md.memory.matching import compare_with_memory
+
+    leading = islice((each.found for each in ranked if each.found.note.kind != "card"), _COMPARED)
+    compared = compare_with_memory(searcher, statements(text), accept, leading)
+    by_note = {each.found.note: each for each in ranked}
+    best = ranked[0].score if ranked else 1.0
+    for note, (found, record, (same, closeness)) in compared.items():
+        local = _THIS_REPOSITORY if record.repository == repository != "" or not found.store.is_home else 1.0
+        if same:
+            score = best * (3 + 2 * (note.kind != "signal") + closeness * local)
+            by_note[note] = Ranked(found, score, complete=True, confident=True)
+        elif each := by_note.get(note):
+            by_note[note] = each._replace(score=each.score * (1 + closeness**2) * local)
+
+    # Found by words, a signal may outscore the playbook that answers it.
+    signals, playbooks = (
+        [c for c in compared.values() if c.found.note.kind == kind] for kind in ("signal", "playbook")
+    )
+    for signal in (each for each in signals if each.found.note in by_note and not each.likeness.same):
+        open_one, lines = by_note[signal.found.note], statements(signal.record.failure)[:1]
+        for found, record, _ in playbooks:
+            below = found.note not in by_note or by_note[found.note].score <= open_one.score
+            if below and likeness(statements(record.failure), lines).same:
+                by_note[found.note] = open_one._replace(found=found, score=open_one.score * 1.01)
+    return _sorted(by_note.values())
+
+
+def _sorted(ranked: Iterable[Ranked]) -> list[Ranked]:
+    return sorted(ranked, key=lambda each: (-each.score, each.found.store.is_home, each.found.note.id))
