@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import burr_md
@@ -76,6 +77,11 @@ class Burr:
         done = self.run(*args, **options)
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def together(self, commands):
+        """Run several at once. All must succeed."""
+        with ThreadPoolExecutor(len(commands)) as pool:
+            return list(pool.map(lambda args: self(*args), commands))
 
     def json(self, *args, **options):
         return json.loads(self(*args, "--json", **options))

@@ -1,0 +1,123 @@
+import time
+
+import pytest
+
+from burr_md.memory.failures.comparing import likeness
+from burr_md.memory.failures.key_lines import statements, title_of
+from burr_md.memory.failures.output import shortened
+
+
+def same(a, b):
+    return likeness(statements(a), statements(b)).same
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("a.go:3:2: x declared and not used", "cmd/b.go:41:9: x declared and not used"),
+        ("error[E0382]: borrow of moved value: `s`", "error[E0382]: borrow of moved value: `names`"),
+        ("no such table: users", "E   sqlite3.OperationalError: no such table: orders"),
+        ("bash: jq: command not found", "./ci.sh: line 4: jq: command not found"),
+        ("panic: bad pointer at 0xc000012345", "2026-03-01T10:00:00Z panic: bad pointer at 0x7ffe00"),
+        ("Error: Cannot find module './a'", "Error: Cannot find module '../lib/b'"),
+        (
+            "AttributeError: 'NoneType' object has no attribute 'a'",
+            "AttributeError: 'NoneType' object has no attribute 'b'",
+        ),
+        ("TypeError: rows.map is not a function", "TypeError: data.items.map is not a function"),
+        ("KeyError: 'DATABASE_URL'", "\x1b[31mE   KeyError: 'DATABASE_URL'\x1b[0m"),
+        ("导出的报表出现乱码", "导出的报表出现乱码"),
+    ],
+)
+def test_what_varies_between_occurrences_is_ignored(a, b):
+    assert same(a, b)
+    assert same(b, a)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("No module named 'yaml'", "No module named 'cv2'"),
+        ("bash: jq: command not found", "bash: rg: command not found"),
+        ("Error: Cannot find module 'express'", "Error: Cannot find module './express'"),
+        (
+            "fatal error: curl/curl.h: No such file or directory",
+            "fatal error: zlib.h: No such file or directory",
+        ),
+        (
+            "ERROR: No matching distribution found for torch",
+            "ERROR: No matching distribution found for numpy",
+        ),
+        (
+            "ENOENT: no such file or directory, open '/a/.env'",
+            "ENOENT: no such file or directory, open '/a/b.json'",
+        ),
+        ("KeyError: 'uid'", "KeyError: 'name'"),
+        (
+            "TypeError: Object of type set is not JSON serializable",
+            "TypeError: Object of type Order is not JSON serializable",
+        ),
+        ("TypeError: rows.map is not a function", "TypeError: app.use is not a function"),
+        ("ValueError: value is out of range", "OverflowError: value is out of range"),
+        ("Request failed with status code 401", "Request failed with status code 500"),
+        ("UNIQUE constraint failed: a.b", "NOT NULL constraint failed: a.b"),
+        ("SyntaxError: Unexpected token '<'", "SyntaxError: Unexpected token '}'"),
+        (
+            "connection to server failed: Connection refused",
+            "connection to server failed: Connection timed out",
+        ),
+        ("AssertionError: expected 1 to equal 2", "AssertionError: expected 404 to equal 200"),
+        ("error: unrecognized arguments: --cov", "error: unrecognized arguments: -n"),
+        ("make: *** [all] Error 1", "make: *** [all] Error 1"),
+        ("Error: Command failed with exit code 1", "Error: Command failed with exit code 1"),
+        ("warning: unused import: `io`", "warning: unused import: `io`\nerror[E0308]: mismatched types"),
+    ],
+)
+def test_what_decides_the_fix_must_agree_and_there_must_be_some(a, b):
+    assert not same(a, b)
+
+
+@pytest.mark.parametrize(
+    ("output", "title"),
+    [
+        (
+            'Traceback (most recent call last):\n  File "a.py", line 1\n    raise KeyError(k)\nKeyError: 1',
+            "KeyError: 1",
+        ),
+        (
+            "OSError: disk quota\n\nDuring handling, another exception occurred:\n\nValueError: bad row",
+            "ValueError: bad row",
+        ),
+        (
+            "a.c:1:2: warning: unused x\na.c:3:9: error: invalid operands\nmake: *** [all] Error 1",
+            "error: invalid operands",
+        ),
+        (
+            "thread 'main' panicked at src/a.rs:2:5:\nRefCell already borrowed\nnote: run with X",
+            "RefCell already borrowed",
+        ),
+        (
+            'npm error code E1\nnpm error Missing script: "dev"\nnpm error A complete log is in x',
+            'Missing script: "dev"',
+        ),
+        ("the button does nothing", "the button does nothing"),
+    ],
+)
+def test_a_note_is_titled_by_its_key_line(output, title):
+    assert title_of(output) == title
+
+
+def test_long_output_is_cut_in_the_middle_but_keeps_its_key_line():
+    rows = [f"step {n} of a long build" for n in range(3000)]
+    cut = shortened("\n".join(rows), 1500)
+    assert len(cut) < 6500
+    assert cut.count("lines cut …]") == 2
+    assert {rows[0], rows[1500], rows[-1]} <= set(cut.split("\n"))
+
+
+@pytest.mark.parametrize("unit", ["a.", "Error: x ", "'", "at ", "error (", "error: number {}\n"])
+def test_a_megabyte_of_anything_is_read_in_seconds(unit):
+    text = "".join(unit.format(n) for n in range(1_000_000 // len(unit)))
+    started = time.process_time()
+    likeness(statements("error: number is too large"), statements(text))
+    assert time.process_time() - started < 20

@@ -1,0 +1,85 @@
+import shutil
+
+import pytest
+
+import burr_md
+from burr_md import BurrError
+from burr_md.memory.browsing import forget, list_memory
+from burr_md.memory.sharing import promote, share
+from tests.support import FIXTURES, files, titles
+
+
+def resolve(store, error="OperationalError: database is locked", **more):
+    return burr_md.resolve(
+        store, error, cause="An open cursor.", fix="Close it.", verification="4 passed", **more
+    )
+
+
+def test_a_shared_playbook_is_redacted_again_and_shown_once(store):
+    saved = resolve(store)
+    saved.path.write_text(saved.path.read_text().replace("Close it.", "Ask ops@example.com."))
+    copy = share(store, saved.id[:5])
+    assert (copy.id, copy.path.is_relative_to(store.root)) == (saved.id, True)
+    assert "Ask [EMAIL]." in copy.path.read_text()
+    assert [hit.id for hit in burr_md.search(store, "database is locked")] == [saved.id]
+    before = files(store)
+    assert share(store, saved.id) == copy
+    assert files(store) == before
+
+
+def test_sharing_never_overwrites_a_copy_whose_fix_has_changed(store):
+    copy = share(store, resolve(store).id)
+    copy.path.write_text(copy.path.read_text().replace("Close it.", "The team's better fix."))
+    assert share(store, copy.id).id != copy.id
+    assert "better fix" in copy.path.read_text()
+
+
+def test_promote_takes_an_id_a_path_or_the_newest(store):
+    with pytest.raises(BurrError, match="no playbook"):
+        promote(store)
+    saved = [
+        resolve(store, f"Error: {thing} is locked", project=True) for thing in ("cache", "queue", "table")
+    ]
+    assert promote(store).id == saved[2].id
+    assert promote(store, saved[0].id).id == saved[0].id
+    assert promote(store, str(saved[1].path.relative_to(store.root.parent))).path.is_relative_to(
+        store.home.root
+    )
+
+
+def test_forgetting_can_be_undone_and_takes_no_cards(store):
+    saved, card = resolve(store), burr_md.add(store, "Card")
+    with pytest.raises(BurrError, match="no playbook or signal"):
+        forget(store, card.id)
+    forget(store, saved.id)
+    assert list_memory(store) == []
+    burr_md.undo(store.home)
+    assert saved.path.exists()
+
+
+@pytest.fixture
+def legacy(repo, home):
+    shutil.copytree(FIXTURES / "burr-memory/home/.burr", home / ".burr")
+    shutil.copytree(FIXTURES / "burr-memory/project/.burr", repo / ".burr")
+    return burr_md.open_store(repo)
+
+
+def test_burr_memorys_markdown_is_searchable_where_it_lies(legacy):
+    before = files(legacy), files(legacy.home)
+    hits = burr_md.search(legacy, "TypeError: can't compare offset-naive and offset-aware datetimes")
+    assert [(hit.kind, hit.confident) for hit in hits[:2]] == [("playbook", True), ("signal", True)]
+    assert hits[0].fix == "Attach UTC to due_at in the row mapper"
+    vite = burr_md.search(legacy, "rollup resolve")[0]
+    assert vite.title == '[vite] Rollup failed to resolve import "@/charts/Tide"'
+    assert "## run from web/src/charts" in vite.fix
+    assert titles(burr_md.search(legacy, "乱码")) == ["导出的报表出现乱码"]
+    assert burr_md.search(legacy, "none recorded") == []
+    assert (files(legacy), files(legacy.home)) == before
+
+
+def test_a_burr_memory_signal_takes_new_attempts_in_place(legacy):
+    saved = burr_md.capture(
+        legacy, "KeyError: 'station_id' in nightly_import for feed owner a@example.com", attempts=["Retried"]
+    )
+    assert saved.id == "3c6eb49d"
+    assert "## Attempted Fixes\n\n- Retried\n\n## Why keep" in saved.path.read_text()

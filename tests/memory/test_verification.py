@@ -1,0 +1,51 @@
+import pytest
+
+from benchmarks.recall import misjudged, read_rows
+from burr_md.memory.verification import missing_evidence
+from tests.support import ROOT
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "12 passing",
+        "Ran 12 tests in 0.4s OK",
+        "ok example.com/pkg 0.02s",
+        "Tests run: 12, Failures: 0, Errors: 0",
+        "12 examples, 0 failures",
+        "exit code: 0",
+        "failed before the fix, now 12 passed",
+        "reproduced with the March report; gone after the change",
+        "the crash no longer reproduces",
+        "?   \texample.com/cmd\t[no test files]\nok  \texample.com/pkg\t0.02s",
+        "ERROR:app:retrying\nTraceback (most recent call last):\nValueError: x\n..\n2 passed in 0.1s",
+    ],
+)
+def test_evidence_of_success_is_accepted(text):
+    assert missing_evidence(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("npm test", "does not say how"),
+        ("no tests passed", "no test ran"),
+        ("not all tests pass", "denies"),
+        ("I hope the tests pass", "hope"),
+        ("3 passed, 2 errors", '"2 errors"'),
+        ("reproduced, not fixed", "denies"),
+        ("5 passed, exit code: 1", '"exit code: 1"'),
+        ("Ran 0 tests OK", "no test ran"),
+        ("12 passed before, now 2 failed", '"2 failed"'),
+        ("2 failed before the timeout, 12 passed", '"2 failed"'),
+        ("a\nb\n12 passed\nerror: could not link", "failure"),
+        (" ", "none was given"),
+    ],
+)
+def test_a_refusal_says_what_is_missing(text, reason):
+    assert reason in missing_evidence(text)
+
+
+@pytest.mark.parametrize("name", ["verify-1", "verify-2"])
+def test_the_development_texts_are_judged_right(name):
+    assert misjudged(read_rows(ROOT / f"benchmarks/data/{name}.jsonl")) == []
