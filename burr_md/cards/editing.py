@@ -230,7 +230,12 @@ def _total(cards: Iterable[Note]) -> int:
 
 
 def _after(store: Store, change: Change, note: Note) -> Card:
-    return as_card(Found(store, change.result, change.result.tree.notes[note.id]))
+    note = change.result.tree.notes[note.id]
+    if note.facts.conflict and change.entry:
+        notify(
+            "That text looks like a merge conflict, which blocks changes. Undo, and put it in a code fence."
+        )
+    return as_card(Found(store, change.result, note))
 
 
 def _outcome(store: Store, change: Change, cards: list[Note]) -> Outcome:

@@ -16,8 +16,8 @@ from burr_md.store.config import read_config, write_settings
 from burr_md.store.lookup import find_parent
 from burr_md.store.notes import names
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import read_facts
-from burr_md.store.snapshot import blob_id
+from burr_md.store.notes.facts import open_document, read_facts
+from burr_md.store.snapshot import Snapshot, blob_id
 from burr_md.store.store import Store, retrying
 from burr_md.store.tree import Note, claimed_id
 from burr_md.text.wording import count, listing, quoted
@@ -132,36 +132,44 @@ def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported
 
 
 def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> Imported:
-    """A file is here already if its path is, or its id: a card that was moved since has had its id written in."""
-    snapshot, notes = change.snapshot, change.tree.notes
-    folder, blobs = change.folder(parent), set(snapshot.files.values())
-    added = skipped = 0
-    differing = []
-    for name, data in files.items():
-        path, is_note = f"{folder}/{name}", names.is_note_name(name)
-        present = path in snapshot.files
-        if is_note and not present:
-            facts = read_facts(data)
-            same = notes.get(claimed_id(path, facts))
-            present = bool(
-                same and same.path and (names.is_standard_id(same.id) or same.facts.title == facts.title)
-            )
-        elif not present:
-            present = blob_id(data) in blobs and _folder_has_moved(change, path)
-        if not present:
-            change.add(Place(parent, name), data)
-        elif snapshot.files.get(path, blob_id(data)) != blob_id(data):
-            differing.append(name)
-        added += is_note and not present
-        skipped += is_note and present
-    if differing:
+    snapshot, folder = change.snapshot, change.folder(parent)
+    below: dict[str, list[Note]] = {}
+    for card in parent.descendants():
+        below.setdefault(card.title, []).append(card)
+    absent = {name: data for name, data in files.items() if f"{folder}/{name}" not in snapshot.files}
+    fresh = [
+        name
+        for name, data in absent.items()
+        if names.is_note_name(name) and not _lies_elsewhere(snapshot, below, folder, name, data)
+    ]
+    # With no new note, an attachment that the store has has only moved along with its card.
+    held = set() if fresh else set(snapshot.files.values())
+    attachments = [
+        name for name, data in absent.items() if not names.is_note_name(name) and blob_id(data) not in held
+    ]
+    for name in (*fresh, *attachments):
+        change.add(Place(parent, name), files[name])
+    if differing := [
+        n for n, data in files.items() if n not in absent and snapshot.files[f"{folder}/{n}"] != blob_id(data)
+    ]:
         notify(f"These differ from the store's copies, which were kept: {listing(differing)}")
-    return Imported(added, skipped)
+    return Imported(len(fresh), sum(map(names.is_note_name, files)) - len(fresh))
 
 
-def _folder_has_moved(change: Change, path: str) -> bool:
-    while path := names.folder_of(path):
-        card = change.tree.notes.get(names.id_from_path(path))
-        if card and path not in card.folders:
-            return True
-    return False
+def _lies_elsewhere(
+    snapshot: Snapshot, below: Mapping[str, list[Note]], folder: str, name: str, data: bytes
+) -> bool:
+    """Whether an earlier import of this file has been moved or renamed since."""
+    facts = read_facts(data)
+    if facts.skipped:
+        return False
+    arriving = Note("", name, "card", facts)
+    same_id = snapshot.tree.notes.get(claimed_id(f"{folder}/{name}", facts))
+    if same_id and same_id.path and names.is_standard_id(same_id.id):
+        return True
+    # Another tool's id is no proof, and an id that came from a path changes with the folders above it.
+    top = name.partition("/")[0]
+    namesakes = [n for n in below.get(arriving.title, ()) if top in (name, *(a.title for a in n.ancestors()))]
+    return any(
+        snapshot.body(note) == open_document(data).body for note in filter(None, (same_id, *namesakes))
+    )

@@ -20,9 +20,9 @@ COMMANDS = {
         "transfer.import_ transfer.export tidy"
     ),
     "Search": "search",
-    "History": "log diff undo undo.redo restore",
+    "History": "log diff undo undo.redo restore purge",
     "Debugging memory": "capture resolve share share.promote memory audit",
-    "Set-up": "init status mode mode.on mode.strict mode.off config demo help",
+    "Set-up": "init status mode mode.on mode.strict mode.off config doctor demo help",
 }
 _TARGETS = {
     target.rpartition(".")[2].rstrip("_"): (panel, target.partition(".")[0], target.rpartition(".")[2])

@@ -7,6 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import NoReturn, TextIO, TypeVar
 
 from burr_md.errors import BurrError
@@ -86,6 +87,10 @@ def leave_quietly() -> NoReturn:
     """The reader has all that it wanted, as with `| head`."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(0)
+
+
+def short_path(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def columns(asked: int | None = None) -> int:

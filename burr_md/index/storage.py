@@ -91,6 +91,13 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
         ]
 
 
+def damaged_index(store: Store) -> Path | None:
+    cache = store.cache()
+    return (
+        cache / _FOLDER if cache and (cache / _FOLDER).exists() and not _is_intact(cache / _FOLDER) else None
+    )
+
+
 def discard_index(store: Store) -> None:
     if cache := store.cache():
         for folder in cache.glob("index-*"):
@@ -221,6 +228,7 @@ def _add(writer: Any, key: bytes, snapshot: Snapshot, note: Note) -> None:
     document = snapshot.document(note)
     body = document.body
     others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]
+    others += document.remarks()
     title, error = note.title, ""
     if note.kind != "card":
         # Without the headings, or the word "error" would find every playbook.

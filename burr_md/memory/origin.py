@@ -53,7 +53,9 @@ def origin(folder: Path, output: str, command: str, language: str = "") -> dict[
     language = language.strip().lower() or _language_of_output(output) or _language_of_project(folders)
     return {
         "repository": repository_of(folder),
-        "commit": ask_checkout(folder, "rev-parse", "--short", "--verify", "-q", "HEAD") if checkout else "",
+        "commit": ask_checkout(checkout.top, "rev-parse", "--short", "--verify", "-q", "HEAD")
+        if checkout
+        else "",
         "language": language,
         "framework": _framework(folders, language),
         "tool": _tool(command),

@@ -1,5 +1,6 @@
 """A store's `config.json` files: reading the settings in force, and changing one."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,13 +22,17 @@ if TYPE_CHECKING:
 
 def read_config(path: Path) -> dict[str, object]:
     """What a settings file holds: nothing if it is absent, empty, or lies behind a link."""
-    data = None if path.parent.is_symlink() else disk.read_if_present(path)
-    if data is None or not decode(data[:NOTE_LIMIT]).strip():
+    data = _read(path)
+    if not decode(data).strip():
         return {}
     config = parse_json(data, str(path))
     if not isinstance(config, dict):
         raise BurrError(f"{path} should hold a JSON object.", 'The least it needs is {"format": 1}.')
     return config
+
+
+def _read(path: Path) -> bytes:
+    return ((not path.parent.is_symlink() and disk.read_if_present(path)) or b"")[:NOTE_LIMIT]
 
 
 def config_files(store: Store) -> list[tuple[str, Path]]:
@@ -51,10 +56,11 @@ def load_settings(store: Store) -> Settings:
 
 
 def require_known_format(store: Store) -> None:
-    """Refuse to write to a store that a newer burr has laid out, or whose format cannot be told."""
+    """Refuse to write to a store that a newer burr has laid out."""
     path = store.root / CONFIG
-    stated = next((value for key, value in read_config(path).items() if key.lower() == "format"), FORMAT)
-    if str(stated).strip() not in (f"{FORMAT}", f"{FORMAT}.0"):
+    # Not parsed as JSON: a file that is broken must not block the undo that would mend it.
+    found = re.findall(r"""(?i)"format"\s*:\s*"?\s*([^\s",}]+)""", decode(_read(path)))
+    if stated := next((value for value in found if value not in (f"{FORMAT}", f"{FORMAT}.0")), None):
         raise BurrError(
             f"{path} says format {stated}, and this version of burr writes only format {FORMAT}.",
             "Upgrade burr to change this store. Reading still works.",

@@ -159,6 +159,14 @@ def discard(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def sweep(*folders: Path) -> None:
+    """Delete the drafts that killed processes left, once they are too old to be a live one's."""
+    for draft in (path for folder in folders for path in folder.glob("*.tmp")):
+        with suppress(OSError):
+            if time.time() - draft.lstat().st_mtime > 3600:
+                discard(draft)
+
+
 def failure(error: OSError, remedy: str = "") -> BurrError:
     """Say why the system refused a read or a write."""
     where = str(error.filename2 or error.filename or "")

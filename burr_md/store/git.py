@@ -6,12 +6,13 @@ import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from burr_md.errors import BurrError
 
 # History is burr's own: nothing that the user has set up for their repositories applies to it.
 _PRIVATE_ENVIRONMENT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
-_RUN_NOTHING = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
+_RUN_NOTHING = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "protocol.allow=never")
 _PRIVATE_SETTINGS = (
     f"core.attributesFile={os.devnull}",
     "core.ignoreCase=false",
@@ -61,9 +62,8 @@ def run_private(
     git_dir: Path, *args: str, stdin: Iterable[bytes] | None = None, lock: int | None = None
 ) -> bytes:
     """Run git on one of burr's own repositories. It inherits `lock`, and so holds it if burr is killed."""
-    settings = [part for setting in _PRIVATE_SETTINGS for part in ("-c", setting)]
     environment = {**_PRIVATE_ENVIRONMENT, "GIT_DIR": str(git_dir)}
-    return _run(git_dir, settings, args, environment, (), stdin, lock)
+    return _run(git_dir, _PRIVATE_SETTINGS, args, environment, (), stdin, lock)
 
 
 def run_in_checkout(top: Path, *args: str, stdin: Iterable[bytes] | None = None) -> bytes:
@@ -71,25 +71,24 @@ def run_in_checkout(top: Path, *args: str, stdin: Iterable[bytes] | None = None)
     return _run(top, (), args, {"GIT_OPTIONAL_LOCKS": "0"}, _USER_VARIABLES, stdin, None)
 
 
-def ask_checkout(top: Path, *args: str) -> str:
+def ask_checkout(top: Path, *args: str, stdin: bytes = b"") -> str:
     """What a read-only git command prints in the user's repository, or "" if it has no answer."""
     try:
-        return os.fsdecode(run_in_checkout(top, *args)).strip()
+        return os.fsdecode(run_in_checkout(top, *args, stdin=[stdin])).strip()
     except BurrError:
         return ""
 
 
 def _run(
     folder: Path,
-    options: Sequence[str],
+    settings: Sequence[str],
     args: Sequence[str],
     environment: Mapping[str, str],
     kept: Collection[str],
     stdin: Iterable[bytes] | None,
     lock: int | None,
 ) -> bytes:
-    import subprocess
-
+    options = [part for setting in (*_RUN_NOTHING, *settings) for part in ("-c", setting)]
     with _without_git_variables(("GIT_EXEC_PATH", "GIT_PYTHON_", *kept)):
         try:
             from git.cmd import Git
@@ -98,25 +97,18 @@ def _run(
             raise _missing() from None
         try:
             handle = Git(folder).execute(
-                [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_RUN_NOTHING, *options, *args],
+                [Git.GIT_PYTHON_GIT_EXECUTABLE or "git", *options, *args],
                 as_process=True,
-                istream=subprocess.PIPE if stdin is not None else None,
+                istream=PIPE if stdin is not None else None,
                 env=environment,
                 pass_fds=(lock,) if lock is not None and os.name == "posix" else (),
             )
         except GitCommandNotFound:
             raise _missing() from None
-    process: subprocess.Popen[bytes] | None = handle.proc
+    process: Popen[bytes] | None = handle.proc
     assert process is not None
-    # All but the last piece are streamed, which suits only commands that say nothing until their input ends.
-    last = None
     try:
-        with suppress(BrokenPipeError):
-            for piece in stdin or ():
-                if last and process.stdin:
-                    process.stdin.write(last)
-                last = piece
-        output, errors = process.communicate(last)
+        output, errors = process.communicate(_stream_all_but_last(process, stdin or ()))
     except BaseException:
         process.kill()
         process.wait()
@@ -124,6 +116,22 @@ def _run(
     if process.returncode:
         raise GitError(args[0], process.returncode, errors or output)
     return output
+
+
+def _stream_all_but_last(process: Popen[bytes], pieces: Iterable[bytes]) -> bytes | None:
+    """Nothing is read meanwhile, so several pieces suit only a command that is silent until its input ends."""
+    last = None
+    if (pipe := process.stdin) is not None:
+        try:
+            for piece in pieces:
+                pipe.write(last or b"")
+                last = piece
+            pipe.flush()
+        except BrokenPipeError:  # git has given up, and its exit code and message will say why
+            with suppress(BrokenPipeError):
+                pipe.close()
+            process.stdin = last = None
+    return last
 
 
 @contextmanager

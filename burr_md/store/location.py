@@ -9,6 +9,7 @@ from burr_md.store.disk import read_if_present
 from burr_md.store.notes.names import hashed_id
 
 STORE = ".burr"
+DETACHED = "detached HEAD "  # no branch has a space in its name
 
 
 class Checkout(NamedTuple):
@@ -22,14 +23,15 @@ class Checkout(NamedTuple):
     def is_linked(self) -> bool:
         return self.git_dir != self.common_dir
 
-    def branch(self) -> str | None:
-        """The branch checked out, or None for a detached HEAD."""
+    def branch(self) -> str:
+        """The branch checked out. A detached HEAD counts as a branch of its own at each commit."""
         head = _line(self.git_dir / "HEAD")
         if head == "ref: refs/heads/.invalid":  # a reftable repository keeps its real HEAD elsewhere
             from burr_md.store.git import ask_checkout
 
-            head = f"ref: {ask_checkout(self.top, 'symbolic-ref', '-q', 'HEAD')}"
-        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else None
+            head = ask_checkout(self.top, "symbolic-ref", "-q", "HEAD")
+            head = f"ref: {head}" if head else ask_checkout(self.top, "rev-parse", "HEAD")
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else DETACHED + head[:12]
 
     def state_folder(self, root: Path) -> Path:
         """Where the history and caches of the store at `root` are kept. It outlives a linked worktree."""

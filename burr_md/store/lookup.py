@@ -12,11 +12,10 @@ from burr_md.text.wording import listing, one_line, quoted
 
 
 class UnknownError(BurrError):
-    def __init__(self, reference: str, noun: str = "card") -> None:
-        super().__init__(
-            f"No {noun} has the id or title {quoted(reference)}.",
-            "Look for it with `burr find` or `burr search`.",
-        )
+    def __init__(
+        self, reference: str, remedy: str = "Look for it with `burr find` or `burr search`."
+    ) -> None:
+        super().__init__(f"No card has the id or title {quoted(reference)}.", remedy)
 
 
 class Found(NamedTuple):
@@ -43,13 +42,15 @@ def find_parent(tree: Tree, reference: str | None) -> Note:
 def find_note(store: Store, reference: str) -> Found:
     """A card of `store` as `find_card` would, or else any note of either store by its id."""
     snapshot = store.refresh()
-    exact = snapshot.tree.notes.get(reference)
+    exact = snapshot.tree.notes.get(_text(reference))
     if found := [exact] if exact else matches(snapshot.tree, reference, cards_only=True):
         return Found(store, snapshot, only(reference, found))
     for holder in filter(None, (store, store.other)):
         seen = snapshot if holder is store else holder.refresh()
         if found := by_id(seen.tree, reference):
             return Found(holder, seen, only(reference, found))
+    if store.other and not store.is_home and matches(seen.tree, reference, cards_only=True):
+        raise UnknownError(reference, "The home store has one: add --global.")
     raise UnknownError(reference)
 
 
@@ -65,8 +66,14 @@ def matches(tree: Tree, reference: str, *, cards_only: bool) -> list[Note]:
     return list(dict.fromkeys([*identified, *titled]))
 
 
+def _text(reference: object) -> str:
+    if not isinstance(reference, str):
+        raise TypeError(f"name a card by its id or title, not by a {type(reference).__name__}")
+    return reference
+
+
 def by_id(tree: Tree, reference: str) -> list[Note]:
-    typed = reference.strip("[] ")
+    typed = _text(reference).strip("[] ")
     if exact := tree.notes.get(typed) or tree.notes.get(typed.lower()):
         return [exact]
     return (

@@ -113,7 +113,7 @@ class Store:
             self._said.add(text)
             notify(text)
 
-    def refresh(self) -> Snapshot:
+    def refresh(self, *, quiet: bool = False) -> Snapshot:
         """The notes as they are on disk now. History catches up too, unless a writer is about to do that."""
         snapshot = self._look_between_writes()
         history = self.state and self.state / "history"
@@ -123,7 +123,8 @@ class Store:
 
             snapshot = tidy_up(self) or snapshot
         self.catalog.save()
-        self.report_skipped(snapshot)
+        if not quiet:
+            self.report_skipped(snapshot)
         return snapshot
 
     def report_skipped(self, snapshot: Snapshot) -> None:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from burr_md.errors import BurrError, StaleError
 from burr_md.notices import notify
 from burr_md.store import disk
+from burr_md.store.auto_commit import auto_commit
 from burr_md.store.change import Change
 from burr_md.store.config import require_known_format
 from burr_md.store.git import GitError, has_git, require_git
-from burr_md.store.history.describe import touched_notes
+from burr_md.store.history.describe import ids_of, touched_notes
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.recorder import Recorder
 from burr_md.store.history.repository import History
@@ -126,7 +127,7 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
         change.summary,
         change.kind,
         store.branch(),
-        tuple(touched_notes(change.snapshot, after)),
+        ids_of(touched_notes(change.snapshot, after)),
         change.reverts,
         project_key(store) if store.is_home else None,
     )
@@ -143,6 +144,7 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
             notify(f"Saved, and history will catch up: {str(error).splitlines()[0]}")
             return  # the journal stays, so that the next command records this one under its own name
     journal.clear()
+    auto_commit(store, entry.summary)
 
 
 def _record(recorder: Recorder, entry: Entry, plan: Plan, after: Snapshot) -> Entry:

@@ -32,6 +32,11 @@ def _fence_after(line: str, fence: str) -> str:
 
 
 def first_heading(text: str) -> str:
+    """The first heading; or, under the `+++` TOML frontmatter of site generators, its title."""
+    if text.startswith("+++\n"):
+        toml, _, text = text.partition("\n+++\n")
+        if title := re.search(r"""(?m)^title *= *(["'])(.+)\1 *$""", toml):
+            return title[2]
     previous = ""
     for _, line, prose in lines(text):
         if prose and (heading := _HEADING.match(line)):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -6,6 +7,7 @@ from burr_md.cli.options import AsJson, Global, OptionalCard, store_for_hit
 from burr_md.cli.terminal import paint, safe, say_json, show
 from burr_md.store.history import log as history
 from burr_md.store.history.entry import Entry
+from burr_md.store.location import DETACHED
 from burr_md.text.dates import age
 
 
@@ -26,6 +28,7 @@ def log(
 
 
 def entry_json(entry: Entry) -> dict[str, object]:
+    entry = replace(entry, branch=None) if (entry.branch or "").startswith(DETACHED) else entry
     return {
         "rev": entry.short_rev,
         **{k: getattr(entry, k) for k in ("time", "summary", "outside", "branch", "ids")},

@@ -1,11 +1,10 @@
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from burr_md.cli.options import AsJson, Global, IncludeArchived, either, nearest_store
-from burr_md.cli.terminal import long_text, paint, safe, say_json, show
+from burr_md.cli.terminal import long_text, paint, safe, say_json, short_path, show
 from burr_md.recall import search as recall
 from burr_md.recall.search import Hit
 from burr_md.text.wording import one_line
@@ -66,7 +65,7 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
                 yield f"  {name}" + safe(text).replace("\n", "\n         ")
     elif hit.snippet:
         yield f"  {_highlighted(hit)}"
-    yield paint(f"  {_short(hit.path)}:{hit.line}", "dim")
+    yield paint(f"  {short_path(hit.path)}:{hit.line}", "dim")
 
 
 def _highlighted(hit: Hit) -> str:
@@ -75,7 +74,3 @@ def _highlighted(hit: Hit) -> str:
         pieces += [safe(hit.snippet[at:start]), paint(hit.snippet[start:end], "mark")]
         at = end
     return "".join(pieces) + safe(hit.snippet[at:])
-
-
-def _short(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -1,5 +1,6 @@
 """The difference between two snapshots, by note and in words."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from burr_md.store.notes import names
@@ -27,18 +28,39 @@ def filed(snapshot: Snapshot, note_id: str) -> Note | None:
     return note if note and note.path else None
 
 
-def touched_notes(before: Snapshot, after: Snapshot) -> dict[str, Versions]:
-    """The notes whose file was made, deleted, changed or moved, by id."""
+def counterpart(note: Note, home: Snapshot, other: Snapshot) -> Note | None:
+    """The file in `other` that is the same note as `home`'s.
+
+    The id nearly always tells. But when a note goes, a copy that states the same id takes it over, and is not it.
+    """
+
+    def stayed(path: str | None) -> bool:
+        ours, theirs = (side.tree.by_path.get(path or "") for side in (home, other))
+        return bool(ours and theirs and (ours.id == theirs.id or ours.facts.id == theirs.facts.id))
+
+    if stayed(note.path):
+        return other.tree.by_path[note.path or ""]
+    namesake = filed(other, note.id)
+    return None if namesake and stayed(namesake.path) else namesake
+
+
+def touched_notes(before: Snapshot, after: Snapshot) -> list[Versions]:
+    """The notes whose file was made, deleted, changed or moved."""
     paths = before.differing(after)
-    found = (side.tree.by_path.get(path) for side in (after, before) for path in paths)
-    return {note.id: Versions(filed(before, note.id), filed(after, note.id)) for note in found if note}
+    news = (Versions(counterpart(n, after, before), n) for n in map(after.tree.by_path.get, paths) if n)
+    olds = (Versions(n, counterpart(n, before, after)) for n in map(before.tree.by_path.get, paths) if n)
+    return list(dict.fromkeys([*news, *olds]))
+
+
+def ids_of(touched: Iterable[Versions]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(versions.latest.id for versions in touched))
 
 
 def describe(before: Snapshot, after: Snapshot) -> tuple[str, tuple[str, ...]]:
     """A summary such as `edit "Plan", remove 3 notes`, and the ids of the notes concerned."""
     touched = touched_notes(before, after)
     deeds: dict[str, list[str]] = {"add": [], "edit": [], "move": [], "remove": []}
-    for versions in touched.values():
+    for versions in touched:
         old, new = versions
         if old and new:
             verb = "move" if before.blob(old) == after.blob(new) else "edit"
@@ -51,4 +73,4 @@ def describe(before: Snapshot, after: Snapshot) -> tuple[str, tuple[str, ...]]:
         parts.append("change the settings")
     elif not parts:
         parts.append(f"change {count(len(others) or 1, 'file')}")
-    return ", ".join(parts), tuple(touched)
+    return ", ".join(parts), ids_of(touched)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from burr_md.errors import BurrError
-from burr_md.store.history.describe import filed
+from burr_md.store.history.describe import counterpart, filed
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.repository import History
 from burr_md.store.lookup import UnknownError, find_note, matches, only
@@ -56,11 +56,16 @@ def find_past_note(history: History, now: Snapshot, reference: str) -> tuple[Sna
     prefix = reference.strip("[] ").lower()
     title = folded(one_line(reference.rpartition("/")[2]))[:50]
     for entry in history.entries():
-        gone = {note_id for note_id in entry.ids if not filed(now, note_id)}
-        by_id = any(note_id.lower().startswith(prefix) for note_id in gone)
-        if by_id or (gone and title in folded(entry.summary)) or len(gone) > 1:
+        by_id = any(note_id.lower().startswith(prefix) for note_id in entry.ids)
+        # A summary names only the top of a removed subtree, so any removal of several notes is worth a look.
+        if (
+            by_id
+            or title in folded(entry.summary)
+            or sum(not filed(now, note_id) for note_id in entry.ids) > 1
+        ):
             past = history.snapshot(entry.parent, now)
             found = matches(past.tree, reference, cards_only=False)
-            if found := [note for note in found if note.id in gone or note.id not in now.tree.notes]:
-                return past, only(reference, found)
+            gone = [n for n in found if not (counterpart(n, past, now) if n.path else n.id in now.tree.notes)]
+            if gone:
+                return past, only(reference, gone)
     return None

@@ -11,6 +11,7 @@ from burr_md.store.history.describe import describe
 from burr_md.store.history.entry import Entry, Kind
 from burr_md.store.history.level import is_level, read_level, write_level
 from burr_md.store.history.repository import History, Update, deletions_first
+from burr_md.store.location import DETACHED, find_checkout
 from burr_md.store.snapshot import Snapshot, blob_id
 from burr_md.text.dates import timestamp
 from burr_md.text.wording import count
@@ -48,10 +49,14 @@ class Recorder:
 
     def record_interrupted(self, entry: Entry, blobs: Mapping[str, str | None], snapshot: Snapshot) -> None:
         """Record a command that had written all its files when it was killed."""
-        newest = next(self.history.entries(), None)
-        if newest and newest.token != entry.token:
-            intact = [path for path, blob in blobs.items() if snapshot.files.get(path) == blob]
-            self.history.commit(entry, self._from_disk(intact, snapshot))
+        try:
+            newest = next(self.history.entries(), None)
+            if newest and newest.token != entry.token:
+                intact = [path for path, blob in blobs.items() if snapshot.files.get(path) == blob]
+                self.history.commit(entry, self._from_disk(intact, snapshot))
+        except GitError:
+            if not self.set_aside_if_damaged():
+                raise
 
     def record_claimed(self, entry: Entry, path: str, snapshot: Snapshot) -> None:
         head = self.history.head()
@@ -80,7 +85,7 @@ class Recorder:
             if not self.history.head():
                 kind, summary = "start", f"start with {count(len(ids), 'note')}"
             elif self._switched():
-                kind, summary = "switch", f"switch to {self._branch or 'a detached HEAD'}: {summary}"
+                kind, summary = "switch", f"switch to {self._branch}: {summary}"
             self.history.commit(Entry(summary, kind, self._branch, ids), self._from_disk(paths, snapshot))
         self._mark(snapshot)
 
@@ -98,10 +103,14 @@ class Recorder:
         last = level.branch if level else next(self.history.entries()).branch
         if last == self._branch:
             return False
-        if last is None:
+        checkout = find_checkout(self._root.parent)
+        if last is None or checkout is None:
             return True
         # A new branch starts with the same store as the old one, so what differs on it was done by hand.
-        old, new = (ask_checkout(self._root.parent, "ls-tree", side, ".burr") for side in (last, "HEAD"))
+        sides = (last.removeprefix(DETACHED), "HEAD")
+        old, new = (
+            ask_checkout(checkout.top, "ls-tree", "--end-of-options", side, str(self._root)) for side in sides
+        )
         return old != new
 
     def _mark(self, snapshot: Snapshot) -> None:

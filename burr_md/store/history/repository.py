@@ -80,6 +80,7 @@ class History:
             self._git("repack", "-d", "-q", "--geometric=2")
             for leftover in [*objects.glob("*/tmp_*"), *objects.glob("pack/.tmp-*")]:
                 leftover.unlink(missing_ok=True)
+            disk.sweep(self.path, self.path.parent, self.path.parent / "cache")
 
     def is_sound(self) -> bool:
         try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.store.change import Change
-from burr_md.store.history.describe import filed
+from burr_md.store.history.describe import counterpart
 from burr_md.store.history.log import find_past_note
 from burr_md.store.history.repository import History
 from burr_md.store.history.reversal import place_today
@@ -36,7 +36,7 @@ def restore(store: Store, reference: str, rev: str | None = None) -> Restored:
         else:
             past, note = _last_seen(history, change.snapshot, reference, present)
         change.summary = f"restore {quoted(note.title)}"
-        if current := filed(change.snapshot, note.id):
+        if current := counterpart(note, past, change.snapshot):
             change.summary += f" to its text at {history.entry(rev or '').short_rev}"
             _restore_text(change, past, note, current)
         else:
@@ -99,7 +99,7 @@ def _restore_subtree(change: Change, past: Snapshot, note: Note) -> None:
     """A descendant that lives on elsewhere stays there, with all that is below it."""
     missing = {note}
     for below in note.descendants():
-        if below.parent in missing and not filed(change.snapshot, below.id):
+        if below.parent in missing and not counterpart(below, past, change.snapshot):
             missing.add(below)
     gone = [above for above in note.ancestors() if above.path and above.id not in change.tree.notes]
     if note.parent in gone:

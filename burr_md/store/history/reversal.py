@@ -6,7 +6,7 @@ a card from under its new children. This finds notes by id and reverses only wha
 
 from burr_md.errors import BurrError
 from burr_md.store.change import Change, Place
-from burr_md.store.history.describe import filed, touched_notes
+from burr_md.store.history.describe import counterpart, ids_of, touched_notes
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.repository import History
 from burr_md.store.notes import names
@@ -41,13 +41,15 @@ class _Reversal:
         self.before, self.now = before, change.snapshot
         self.after = history.snapshot(entry.rev, self.now)
         self.touched = touched_notes(before, self.after)
+        self.touched_ids = set(ids_of(self.touched))
         self.leaving: set[Note] = set()
         self.deleted: list[Note] = []
         self.new_parents: dict[Note, Note] = {}
 
     def run(self) -> None:
-        for note_id, (old, new) in self.touched.items():
-            current = filed(self.now, note_id)
+        for versions in self.touched:
+            old, new = versions
+            current = counterpart(versions.latest, self.after if new else self.before, self.now)
             if old and new:
                 self._turn_back(old, new, current)
             elif old:
@@ -101,7 +103,12 @@ class _Reversal:
 
     def _old_place(self, old: Note) -> Place:
         parent = old.parent
-        if parent and parent.path and parent.id not in self.now.tree.notes and parent.id not in self.touched:
+        if (
+            parent
+            and parent.path
+            and parent.id not in self.now.tree.notes
+            and parent.id not in self.touched_ids
+        ):
             raise self._refuse(old, f"belongs under {quoted(parent.title)}, which has been removed since")
         return place_today(old.path or "", self.before, self.change)
 

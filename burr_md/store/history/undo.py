@@ -102,20 +102,24 @@ def _named(history: History, rev: str) -> Entry:
 
 def _newest(store: Store, history: History, kind: Kind) -> tuple[Entry, Entry | None]:
     """The change to undo, and the newest outside edit that was passed over on the way to it."""
-    branch, passed_over, elsewhere = store.branch(), None, None
+    branch, passed_over, elsewhere, switch = store.branch(), None, None, None
     for entry, standing in _with_standing(history.entries()):
-        if standing and entry.kind == kind:
-            if entry.branch == branch:
-                return entry, passed_over
-            elsewhere = elsewhere or entry
-        elif standing and entry.kind == "outside" and entry.branch == branch:
+        if not standing or entry.branch != branch:
+            elsewhere = elsewhere or (entry if standing and entry.kind == kind else None)
+        elif entry.kind == kind:
+            return entry, passed_over
+        elif entry.kind == "outside":
             passed_over = passed_over or entry
+        elif entry.kind == "switch":
+            switch = switch or entry
     remedy = "`burr log` lists the changes."
     if passed_over:
         remedy = f"To reverse the newest outside edit ({passed_over.summary}): burr undo --edit"
+    elif switch and kind == "outside":
+        remedy = f"An edit found along with the switch {switch.short_rev} needs `burr restore ID --rev REV`."
     elif elsewhere:
-        where = elsewhere.branch or "a detached HEAD"
-        remedy = f"The newest was on {where} ({elsewhere.summary}). To reverse it here: burr undo {elsewhere.short_rev}"
+        command = f"burr undo {elsewhere.short_rev}"
+        remedy = f"The newest was on {elsewhere.branch} ({elsewhere.summary}). To reverse it here: {command}"
     _mention_home(store, "")
     noun = "outside edit" if kind == "outside" else "command"
     raise BurrError(f"There is no {noun} to undo{' on this branch' if elsewhere else ''}.", remedy)

@@ -64,8 +64,11 @@ class Document:
         return [self._readable(entry.text) for entry in self._entries if not entry.key]
 
     def set(self, key: str, value: object) -> None:
-        if self.values.get(key) == value:
-            return
+        if self.values.get(key) != value:
+            self.rewrite(key, value)
+
+    def rewrite(self, key: str, value: object) -> None:
+        """Write the key's lines afresh, even if they read as `value` already."""
         old = self.entries().get(key)
         label = old.text[: old.value_at] if old else f"{self._indent()}{key}:"
         line = f"{label} {well_formed(scalar(key, value))}{trailing_comment(old) if old else ''}\n"

@@ -62,7 +62,9 @@ class TypedText(YAMLHandler):
 
     def _is_header(self, block: str, entries: list[Entry]) -> bool:
         """Tell frontmatter from prose between two horizontal rules."""
-        if not block.strip() or any(entry.key in OWN_KEYS for entry in entries):
+        stray = sum(not entry.key and entry.text.strip()[:1] not in "#<=>|" for entry in entries)
+        own = sum(entry.key in OWN_KEYS for entry in entries)
+        if not block.strip() or own > stray or any(entry.key == "id" for entry in entries):
             return True
         try:
             return any(entry.key for entry in entries) and isinstance(self.load(block), dict)

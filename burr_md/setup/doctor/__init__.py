@@ -1,0 +1,1 @@
+"""Finding what is wrong with a store, and mending what can be mended without a guess."""

@@ -1,0 +1,108 @@
+"""Checks on what is inside each file."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from burr_md.cards.links import links_in
+from burr_md.errors import BurrError
+from burr_md.notices import track
+from burr_md.redaction import find_secrets
+from burr_md.settings import checked, flatten
+from burr_md.setup.doctor.finding import BY_FIX, Finding
+from burr_md.store import disk
+from burr_md.store.change import Change
+from burr_md.store.config import config_files, read_config, require_known_format
+from burr_md.store.notes.names import base_name
+from burr_md.store.snapshot import Snapshot
+from burr_md.store.store import Store
+from burr_md.store.tree import Note
+from burr_md.text.encoding import decode
+
+
+def unreadable_files(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    for path, reason in snapshot.skipped().items():
+        yield Finding(
+            "skipped", store.root / path, 1, f"Skipped: {reason}.", "Replace it, or move it out of the store."
+        )
+
+
+def frontmatter(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    for path, note in snapshot.tree.by_path.items():
+        if line := note.facts.conflict:
+            remedy = "Keep the side that is right, and delete the marker lines."
+            yield Finding("conflict", store.root / path, line, "It holds conflict markers.", remedy)
+            continue
+        for line, problem in note.facts.problems:
+            remedy, mend = "Correct that line.", None
+            if problem == "the value of title is not valid YAML":
+                remedy, mend = f"{BY_FIX} to quote it.", partial(_quote_title, note)
+            elif problem.startswith("the date"):
+                remedy = "Write it as year-month-day, such as 2026-03-07."
+            yield Finding(
+                "frontmatter", store.root / path, line, f"{problem[0].upper()}{problem[1:]}.", remedy, mend
+            )
+
+
+def _quote_title(note: Note, change: Change) -> None:
+    change.edit(note).rewrite("title", note.title)
+
+
+def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    """A link may lead to the project's files. What lies beyond the project is not looked at."""
+    limit = store.checkout.top if store.checkout else store.root
+    by_name: dict[str, list[str]] = {}
+    for path in snapshot.files:
+        by_name.setdefault(base_name(path), []).append(path)
+    for link in links_in(snapshot):
+        target = os.path.normpath(store.root / link.resolved())
+        if (
+            not target.startswith(f"{limit}{os.sep}")
+            or os.path.lexists(target)
+            or os.path.lexists(f"{target}.md")
+        ):
+            continue
+        remedy = "Correct the link, or remove it."
+        if len(namesakes := by_name.get(base_name(link.target), [])) == 1:
+            remedy = f"It may mean {os.path.relpath(namesakes[0], os.path.dirname(link.path))}"
+        yield Finding(
+            "link", store.root / link.path, link.line, f"The link to {link.target} leads nowhere.", remedy
+        )
+
+
+def secrets(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    flag = " --global" if store.is_home else ""
+    for path, note in track("Looking for secrets", snapshot.tree.by_path.items()):
+        text = snapshot.text(note)
+        line, counted = 1, 0
+        for kind, start, _, _ in find_secrets(text):
+            line, counted = line + text.count("\n", counted, start), start
+            remedy = f"Revoke it, take it out, then run `burr purge {note.id}{flag}`."
+            yield Finding("secret", store.root / path, line, f"This looks like a {kind}.", remedy)
+
+
+def settings(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    for source, path in config_files(store):
+        if source == "global" and not store.is_home:
+            continue
+        rows = decode(disk.read_if_present(path) or b"").lower().split("\n")
+        try:
+            values = flatten(read_config(path))
+            if path.parent == store.root:
+                require_known_format(store)
+        except BurrError as error:
+            line, _, cause = error.cause.removeprefix(str(path)).lstrip(":").partition(": ")
+            yield Finding(
+                "settings",
+                path,
+                int(line) if line.isdigit() else 1,
+                f"It is {cause}" if line.isdigit() else error.cause,
+                error.remedy,
+            )
+            continue
+        for name, value in values.items():
+            try:
+                checked(name, value)
+            except BurrError as error:
+                at = next((n for n, row in enumerate(rows, 1) if name.rpartition(".")[2].lower() in row), 1)
+                yield Finding("settings", path, at, error.cause, error.remedy)

@@ -1,0 +1,91 @@
+"""Erasing a note's past from history, for when a secret has got into it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from burr_md.store import disk
+from burr_md.store.config import require_known_format
+from burr_md.store.history.describe import filed
+from burr_md.store.history.entry import Entry
+from burr_md.store.history.repository import History, Update, deletions_first
+from burr_md.store.notes import names
+from burr_md.store.notes.facts import read_facts
+from burr_md.store.store import Store
+from burr_md.store.transaction import holding, no_history
+from burr_md.store.tree import Note, claimed_id
+from burr_md.text.wording import quoted
+
+
+@dataclass(frozen=True)
+class Purged:
+    """`path` is the note's file if it still has one. `other_histories` are of this repository too, and untouched."""
+
+    id: str
+    versions: int
+    path: Path | None
+    other_histories: tuple[Path, ...]
+
+
+def purge(store: Store, note_id: str) -> Purged:
+    """Make every past version of a note its present one; or, if it is removed, as if it had never been.
+
+    That keeps the rest of history whole: other changes can still be read and undone, under new hashes.
+    """
+    require_known_format(store)
+    with holding(store) as (snapshot, recorder):
+        if recorder is None:
+            raise no_history(store)
+        history, current = recorder.history, filed(snapshot, note_id)
+        present = snapshot.blob(current) if current else None
+        erasure = _Erasure(history, note_id, current, present)
+        history.rewrite(list(erasure.commits()))
+        history.commit(Entry(f"purge the past of {note_id}", "purge", store.branch(), (note_id,)), [])
+        recorder.catch_up(snapshot)
+        disk.discard(history.path.parent / "cache")  # the index and the catalog may hold the old text too
+    others = [*history.path.parent.glob("history.damaged-*")]
+    others += (
+        []
+        if store.is_home
+        else [p for p in history.path.parent.parent.glob("*/history") if p != history.path]
+    )
+    versions = len({blob for _, blob in erasure.versions} - {present})
+    return Purged(
+        note_id, versions, store.root / current.path if current and current.path else None, tuple(others)
+    )
+
+
+class _Erasure:
+    def __init__(self, history: History, note_id: str, current: Note | None, present: str | None) -> None:
+        self._id, self._present = note_id, present
+        self._stem = current.stem if current else note_id
+        self._entries = list(history.entries())[::-1]
+        self._updates = history.updates()
+        touched = (self._updates[entry.rev] for entry in self._entries if note_id in entry.ids)
+        suspects = {
+            (path, blob) for updates in touched for path, blob in updates if blob and names.is_note_name(path)
+        }
+        facts = {
+            blob: read_facts(data) for blob, data in history.blobs({blob for _, blob in suspects}).items()
+        }
+        self.versions = {(path, blob) for path, blob in suspects if claimed_id(path, facts[blob]) == note_id}
+        notes = [Note(note_id, path, "card", facts[blob]) for path, blob in self.versions]
+        # A title lives on in the summaries of changes, and as a slug in the names of the file and its folder.
+        self._titles = {quoted(note.title) for note in notes} - {quoted(current.title) if current else ""}
+        self._stems = {note.stem for note in notes if names.id_in_name(note.stem) == note_id}
+
+    def commits(self) -> Iterator[tuple[Entry, list[Update]]]:
+        for entry in self._entries:
+            blobs: dict[str, str | None] = {}
+            for path, blob in deletions_first(dict(self._updates[entry.rev])):
+                blobs[self._renamed(path)] = self._present if (path, blob) in self.versions else blob
+            summary = entry.summary
+            for title in self._titles:
+                summary = summary.replace(title, '"(purged)"')
+            if entry.ids == (self._id,):  # nothing of it is left to undo
+                entry = replace(entry, kind="purge", reverts=None)
+            yield replace(entry, summary=summary), list(deletions_first(blobs))
+
+    def _renamed(self, path: str) -> str:
+        parts = [(part.removesuffix(".md"), ".md" * part.endswith(".md")) for part in path.split("/")]
+        return "/".join((self._stem if stem in self._stems else stem) + ending for stem, ending in parts)
