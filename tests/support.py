@@ -12,9 +12,9 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 
 
-def git(folder, *args, check=True):
+def git(folder, *args, check=True, binary=False):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.quotePath=false"]
-    done = subprocess.run(["git", *identity, *args], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(["git", *identity, *args], cwd=folder, capture_output=True, text=not binary)
     assert not (check and done.returncode), done.stdout + done.stderr
     return done.stdout
 

@@ -5,6 +5,7 @@ import pytest
 
 import burr_md
 from burr_md import BurrError
+from burr_md.cards.tidy import tidy
 from tests.support import FIXTURES, files, shape, write
 
 SAMPLE = FIXTURES / "burrow/cards.json"
@@ -129,3 +130,16 @@ def test_a_missing_path_or_a_folder_with_no_markdown_is_refused(store, tmp_path)
         burr_md.import_cards(store, tmp_path / "nope")
     with pytest.raises(BurrError, match="no Markdown"):
         burr_md.import_cards(store, write(tmp_path / "code/a.py", "").parent)
+
+
+def test_a_folder_is_not_duplicated_after_its_parent_has_been_renamed(store, docs):
+    burr_md.import_cards(store, docs, parent=burr_md.add(store, "Old").id)
+    burr_md.edit(store, "Old", title="New")
+    tidy(store)
+    assert burr_md.import_cards(store, docs, parent="New") == burr_md.Imported(0, 2)
+
+
+def test_another_note_with_the_same_foreign_id_is_not_taken_for_a_repeat(store, tmp_path):
+    for version in ("v1", "v2"):
+        write(tmp_path / version / "intro.md", f"---\nid: intro\ntitle: Intro\n---\nAbout {version}\n")
+        assert burr_md.import_cards(store, tmp_path / version).added == 1

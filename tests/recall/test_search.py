@@ -64,9 +64,9 @@ def test_a_corrected_spelling_is_said(store, notices, typo):
     assert notices == [f'Nothing has "{typo}", so this is for "connection".']
 
 
-@pytest.mark.parametrize("query", ["segfault", "the segfault", "cart", "error"])
+@pytest.mark.parametrize("query", ["segfault", "the segfault", "cart", "error", "python2"])
 def test_nothing_like_it_is_a_miss(store, query):
-    burr_md.add(store, "The default segment", body="A fault in the card.")
+    burr_md.add(store, "The default segment", body="A fault in the card, step 2.")
     burr_md.resolve(store, "fatal: bad object HEAD", cause="Shallow.", fix="Fetch.", verification="3 passed")
     assert burr_md.search(store, query) == []
 
