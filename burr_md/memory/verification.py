@@ -19,7 +19,7 @@ _CHECKS = r"(?:tests?|specs?|examples?|checks?|cases?|suites?|scenarios?|asserti
 _FAULTS = r"""(?: fail(?:ed|ing|ures?|s)? | errors? | errored | problems? | issues? | offen[cs]es? | violations?
                 | regressions? | crash(?:es|ed)? )"""
 _EXIT = r"""(?: exit(?:ed|s)?(?:[ _](?:with|code|status))* | return(?:ed)?[ _]?code | \brc | \$\? )
-            (?:\ (?:is|was|of))? \s?[:=]?\s?"""
+            (?:\ (?:is|was|of|printed|prints|gave|gives))? \s?[:=]?\s?"""
 
 # A count of none is good news, and must not be mistaken for the word after it.
 _NO_FAULTS = _pattern(
@@ -29,7 +29,8 @@ _NO_FAULTS = _pattern(
 )
 _HARMLESS = _pattern(
     rf"""\b\d+\ (?:xfailed|expected\ fail\w*) | expected\ failures=\d+
-       | \b(?:used\ to\ fail | (?:previously|formerly)[ -]failing | the\ failing(?=\ {_CHECKS}))
+       | \b(?:used\ to\ fail | (?:previously|formerly)[ -]failing | the\ (?:failing|flaky)(?=\ {_CHECKS}))
+       | (?-i:\b[Tt]est[A-Z]\w++)
        | (?<!\S) (?=\S*+(?<!:)) (?: --?[a-z] | [\w.:/\[\]-]*?\w(?:_|::|/)[a-z] ) \S*+   # a flag, a name, a path"""
 )
 _FAILURE = _pattern(
@@ -45,12 +46,15 @@ _FAILURE = _pattern(
 _TROUBLE = _pattern(
     r"""\b(?: fail(?:s|ed|ing|ures?)? | errors? | errored | fatal | panic(?:ked)? | crash(?:es|ed|ing)? | broken?
             | breaks | hangs | killed | time[ds]\ out | aborted | traceback | red | flaky | denied | refused
-            | not\ found | ERR! )(?!\w)
+            | not\ (?:found|met|reached) | issues\ found | incorrectly | terminated | ERR!
+            | cancell?ed(?!\ 0) )(?!\w)
+      | [✗✘✖❌] | ^(?:diff\ |@@\ |\+\+\+\ )
       | [a-z](?-i:Error|Exception)\b | :\d+:\d+:\ (?-i:[A-Z]+\d+)"""
 )
 _NOTHING_RAN = _pattern(
     rf"""{_NONE}\ (?:{_CHECKS}|runs|passed|passing|selected|items)\b (?!\ (?:skipped|changed|with))
        | \b(?:tests(?:\ run)?|pass(?:ed)?|total){_IS}0\b(?!\.\d)
+       | \bno\ (?:\w+\ ){{1,2}}(?:files?|tests?)\ (?:were\ )?(?:found|match|to\ )
        | notests | tests\ (?:are|were)\ skipped | :test\ no-source"""
 )
 _PASSED_COUNT = _pattern(
@@ -71,7 +75,8 @@ _PART = _pattern(
 _CLOSING = _pattern(
     rf"""{_EXIT}0\b | \bresult:\ (?:pass|ok) | (?:^|[\s\[])(?-i:OK|PASS|PASSED)(?:$|[\s\].(]) | ^\s*success\b
        | \ball\ (?:\w+\ ){{0,3}}(?:pass(?:ed)?|successful)
-       | \bbuild\ succe | compiled\ successfully | \bbuilt\ in\ \d | \[100%\]\ built\ target     # builds
+       | \bbuild\ succe | compiled\ successfully | \[100%\]\ built\ target       # builds
+       | \b(?:built|done)\ in\ \d | ^1\.\.[1-9]
        | ^\s*finished\ .*target\(s\)(?!.*\n\s*executable)
        | already\ formatted | left\ unchanged | all\ matched\ files\ use | rated\ at\ 10\.0      # linters"""
 )
@@ -79,6 +84,7 @@ _CLAIM = _pattern(
     r"""\bpass(?:ed|es|ing)?\b (?!\ (?:the|a|an|it|through|to|--?\w+|\w+\ (?:to|through|as|into))\b)
       | \b(?: green | succeed(?:s|ed) | successful(?:ly)? | clean(?:ly)?$
             | (?:is|are|back|runs?|ran|builds?|compiles?|exits?)\ clean(?:ly)? )\b
+      | \b(?:builds|compiles|type-?checks|runs)\ (?:fine|ok|now|again)\b
       | \b(?:tests?|build|lint|check)\W+ok\b | \b(?:gone|works)\ (?:after|with)\ the\ (?:change|fix|patch)
       | \b(?:returns?|returned|responds?\ with|got|gives|http|status)\W+20[014]\b
       | \b(?:verified|confirmed|checked|tested|re-?ran|ran|reproduced|retried)\b
@@ -92,12 +98,21 @@ _CURED = _pattern(
 _DOUBT = _pattern(
     r"""\b(?: hope\w* | think | believe | guess | assum\w+ | probably | likely | maybe | presumably | seems?
             | should | would(?!\ be\ left) | will | might | may | could | ought | expect(?:ing)? | supposed
+            | expected\ (?:output|result|to) | so\ far | (?:is|are|still)\ running | in\ progress | waiting
+            | (?:got|all|was|were|is|are|I|we)\ (?:skipped|disabled|mocked) | commented\ out | dry[ -]run
+            | before\ (?:the|my|this) | used\ to | yesterday | earlier | last\ (?:week|time)
             | going\ to | needs?\ to | todo | to\ (?:be|confirm|verify|check|see) | make\ sure | ensure
             | (?:check|verify)\ that | if | once | unless | until | whether | untested | unverified
             | most(?:ly)? | almost | some(?:times)? | except )\b
       | 'll\b | \?\s*$"""
 )
 _DENIAL = _pattern(r"\b(?:not|never|cannot|unable|neither)\b | n't\b | \bno\ (?:\w+\ )?pass")
+# One test's line holds its name, which may say anything, and a run cut short has such lines too.
+# A count of passing suites says nothing of the tests in them.
+_ASIDE = _pattern(
+    r"""\s*(?: [✓✔√](?!\ built|\ compiled) | ok\ \d | \#\ Subtest | Test\ (?:Suites:|Files)\s+\d+\ passed )
+      | .*\ \.\.\.\ (?:ok|ignored)$ | \S+::.*\ PASSED\ +\[\ +\d+%\]"""
+)
 _PAST = _pattern(
     r"\b(?:before|was|were|previously|used\ to|originally|initially|without\ the|reproduced?|had)\b"
 )
@@ -113,11 +128,8 @@ def missing_evidence(text: str, *, exited_zero: bool = False) -> str | None:
     if not rows and not exited_zero:
         return "none was given"
     typed = len(rows) <= 3 and not exited_zero
-    text = (
-        _present_part("\n".join(rows))
-        if typed
-        else "\n".join(row for row in rows if not _is_one_passing_test(row))
-    )
+    rows = rows if typed else [row for row in rows if not _ASIDE.match(row)]
+    text = _present_part("\n".join(rows)) if typed else "\n".join(rows)
     passed_some = bool(_PASSED_COUNT.search(text))
     text, cures = _CURED.subn(" ", text)
     words, clean_counts = _NO_FAULTS.subn(" ", _HARMLESS.sub(" ", text))
@@ -141,11 +153,6 @@ def missing_evidence(text: str, *, exited_zero: bool = False) -> str | None:
     return "it does not say how a check ended"
 
 
-def _is_one_passing_test(row: str) -> bool:
-    """Such a line holds the test's name, which may say anything."""
-    return re.match(r"\s*(?:[✓✔√](?! built)|ok \d|# Subtest)|.* \.\.\. (?:ok|ignored)$", row) is not None
-
-
 def _present_part(text: str) -> str:
     """A before-and-after story without its before."""
     if not _PRESENT.search(text):
@@ -155,7 +162,7 @@ def _present_part(text: str) -> str:
     for clause in re.split(r"(?i)[,;\n]|\.\s|\s(?=but\b|now\s+\d)|->|→", text):
         if _PRESENT.search(clause):
             in_past = False
-            if re.match(r"(?i)\s*(but )?now\b", clause) and (
+            if re.match(r"(?i)\s*(but )?(now|(after|with) the \w+)\b", clause) and (
                 _PASSED_COUNT.search(clause) or _CLAIM.search(clause)
             ):
                 kept = [earlier for earlier in kept if not re.search(r"(?i)\bfailed\b", earlier)]

@@ -20,10 +20,6 @@ def same(a, b):
         ("bash: jq: command not found", "./ci.sh: line 4: jq: command not found"),
         ("panic: bad pointer at 0xc000012345", "2026-03-01T10:00:00Z panic: bad pointer at 0x7ffe00"),
         ("Error: Cannot find module './a'", "Error: Cannot find module '../lib/b'"),
-        (
-            "AttributeError: 'NoneType' object has no attribute 'a'",
-            "AttributeError: 'NoneType' object has no attribute 'b'",
-        ),
         ("TypeError: rows.map is not a function", "TypeError: data.items.map is not a function"),
         ("KeyError: 'DATABASE_URL'", "\x1b[31mE   KeyError: 'DATABASE_URL'\x1b[0m"),
         ("导出的报表出现乱码", "导出的报表出现乱码"),
@@ -53,6 +49,14 @@ def test_what_varies_between_occurrences_is_ignored(a, b):
             "ENOENT: no such file or directory, open '/a/b.json'",
         ),
         ("KeyError: 'uid'", "KeyError: 'name'"),
+        (
+            "AttributeError: 'NoneType' object has no attribute 'a'",
+            "AttributeError: 'NoneType' object has no attribute 'b'",
+        ),
+        (
+            " ! [rejected] a -> a (non-fast-forward)\nerror: failed to push some refs to '/r/a.git'",
+            " ! [remote rejected] a -> a (hook declined)\nerror: failed to push some refs to '/r/a.git'",
+        ),
         (
             "TypeError: Object of type set is not JSON serializable",
             "TypeError: Object of type Order is not JSON serializable",

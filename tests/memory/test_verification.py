@@ -46,6 +46,6 @@ def test_a_refusal_says_what_is_missing(text, reason):
     assert reason in missing_evidence(text)
 
 
-@pytest.mark.parametrize("name", ["verify-1", "verify-2"])
+@pytest.mark.parametrize("name", ["verify-1", "verify-2", "verify-3"])
 def test_the_development_texts_are_judged_right(name):
     assert misjudged(read_rows(ROOT / f"benchmarks/data/{name}.jsonl")) == []

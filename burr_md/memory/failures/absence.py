@@ -12,18 +12,15 @@ def missing_names(subject: Token | None, tokens: Sequence[Token]) -> tuple[str, 
     text = " ".join(token.text if token.kind == "word" else "§" for token in tokens)
     name_first = re.search(ABSENT_BEFORE, text)
     phrase = name_first or re.search(ABSENT_NEXT, text)
-    if phrase is None:
+    if phrase is None or re.search(r"\b(?:due to|because)\b", text):  # the reason given is the failure
         return ()
     start = text.count(" ", 0, phrase.start())
     named = [n for n, token in enumerate(tokens) if token.kind != "word"]
     earlier, later = [n for n in named if n < start], [n for n in named if n >= start]
-    if (
-        name_first
-        and start
-        and not earlier
-        and tokens[start - 1].is_content
-        and tokens[start - 1].text not in FOREIGN_NOUNS
-    ):
+    follows_a_word = (
+        start > 0 and tokens[start - 1].is_content and tokens[start - 1].text not in FOREIGN_NOUNS
+    )
+    if name_first and follows_a_word and not earlier and not text[phrase.end() :].startswith(" for §"):
         return ()  # an unquoted name, which is compared as a word
     positions = earlier[-1:] if name_first and earlier else later[:1]
     if not positions:
@@ -41,8 +38,6 @@ def missing_names(subject: Token | None, tokens: Sequence[Token]) -> tuple[str, 
 def _decides(tokens: Sequence[Token], position: int, text: str) -> bool:
     if tokens[position].kind == "path":
         return "no such file" in text
-    if any(token.text in ("nonetype", "none", "nil", "null") for token in tokens[:position]):
-        return False  # whatever was asked of nothing, the fault is that it was nothing
     noun = tokens[position - 1].text if position else ""
     is_option = tokens[position].text.startswith("-")
     return is_option or noun not in LOCAL_NOUNS - {"name", "class"} or "environment" in text

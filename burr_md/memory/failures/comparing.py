@@ -4,6 +4,7 @@ The two are aligned word by word, and each difference must be one that varies be
 in the store is consulted, so the verdict is the same among 3 playbooks and among 10,000.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -110,11 +111,14 @@ def _may_differ(a: _Gap, b: _Gap, template: int) -> bool:
     if a.negated != b.negated or _types_differ(a, b):
         return False
     if not NAMING_NOUNS.issuperset(a.words + b.words) or len(a.words) != len(b.words):
-        return a.size == b.size == 1 and bool(a.names or b.names) and template >= 4  # a name, once unquoted
+        # A name that stands unquoted on one side, or opens a long sentence on both.
+        return a.size == b.size == 1 and template >= (4 if a.names or b.names else 6 if a.leads else math.inf)
     members = [[name.rpartition(".")[2] for name in gap.names] for gap in (a, b)]
     if members[0] == members[1] and a.words == b.words:
         return True
-    decides = a.is_literal or b.is_literal or {a.before, a.after} & {"codec", "encoding"}
+    decides = (
+        a.is_literal or b.is_literal or {a.before, a.after} & {"codec", "encoding", "reading", "setting"}
+    )
     return not decides and template >= (3 if a.words else 2)
 
 

@@ -47,11 +47,12 @@ _RAISED = re.compile(
 )
 _STATED = re.compile(
     r"""(?<![\w./'"-]) (?:error|fatal|panic) (?: \[\w+\] | \ [A-Z]*\d+ | \ \(.*?\) | \ (?:at|near)\ .*? )? :
-      | \bpanicked\ at\b | ^(?:ERROR|FATAL|CONFLICT)\b""",
+      | \bpanicked\ at\b | ^(?:ERROR|FATAL|CONFLICT)\b | ^(?-i:(?:[A-Z][a-z]+){2,}):\ """,
     re.X | re.I,
 )
 _TROUBLE = re.compile(TROUBLE + r"|\berror\b", re.I)
 _SOURCED = re.compile(r"[\w./\\()+-]+:[ \d(\[]|.* at \S+ line \d")
+_NO_REASON = re.compile(r"(?i)(?:\w+: )?failed to (?!resolve|find|load)(?:[^:]|:\S)*$|.*\*\*\* \[")
 _LONGEST = 1000
 _MOST = 200
 
@@ -131,7 +132,9 @@ def _weight(text: str, *, marked: bool) -> float:
 
 def _informed(statement: Statement) -> Statement:
     """`Build failed with exit code 1` is stated firmly, but any line that says why is better."""
-    if statement.weight <= PLAIN or statement.message.information >= 2:
+    if statement.weight <= PLAIN:
+        return statement
+    if statement.message.information >= 2 and not _NO_REASON.match(statement.text):
         return statement
     weight = TROUBLED - 1 + statement.weight / 100 if statement.message.information else WARNING + 0.5
     return Statement(statement.text, statement.line, weight)

@@ -26,7 +26,7 @@ GENERIC = (
         tests suite suites run running ran execute execution goal previous due found problem problems aborted
         aborting abort terminated stop stopped stopping complete completed finished successfully passed skipped
         total occurred during handling above another following traceback most recent call last see more
-        information details log logs output collection collecting setup interrupted begin assert assertion
+        information details log logs output collection collecting collected item items setup interrupted begin assert assertion
         project file files checked generated core dumped something went wrong lifecycle bin lib
         make gmake ninja subcommand ld linker npm seconds ms"""
     )
@@ -54,7 +54,7 @@ ABSENT_BEFORE = (
 # A name that follows one of these is the project's own, and changes from one occurrence to the next.
 LOCAL_NOUNS = _words(
     """table column relation branch refspec ref variable target field property argument arguments parameter
-    value user role database index constraint class struct label name"""
+    value user role database index constraint class struct label name script export"""
 )
 NAMING_NOUNS = LOCAL_NOUNS | _words("method function key attribute symbol schema")
 # ...whereas with these the name is someone else's, and decides the fix.
