@@ -26,8 +26,8 @@ GENERIC = (
         tests suite suites run running ran execute execution goal previous due found problem problems aborted
         aborting abort terminated stop stopped stopping complete completed finished successfully passed skipped
         total occurred during handling above another following traceback most recent call last see more
-        information details log logs output collection collecting collected item items setup interrupted begin assert assertion
-        project file files checked generated core dumped something went wrong lifecycle bin lib
+        information details log logs output collection collecting collected item items setup interrupted begin
+        assert assertion project file files checked generated core dumped something went wrong lifecycle bin lib
         make gmake ninja subcommand ld linker npm seconds ms"""
     )
 )

@@ -1,0 +1,80 @@
+import inspect
+import json
+import re
+import shlex
+
+import pytest
+import typer
+
+import burr_md
+from burr_md.cli.app import app
+from burr_md.templates import template
+from burr_md.text.markdown import relative_links
+from tests.support import ROOT
+
+PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
+MANUAL = "\n".join(PAGES.values())
+
+
+def commands(group=None, prefix=""):
+    group, found = group or typer.main.get_command(app), {}
+    for name in group.list_commands(None):
+        command = found[prefix + name] = group.get_command(None, name)
+        if hasattr(command, "list_commands"):
+            found |= commands(command, f"{name} ")
+    return found
+
+
+COMMANDS = commands()
+
+
+def flags(command):
+    return {
+        flag
+        for param in command.params
+        for flag in (*param.opts, *param.secondary_opts)
+        if flag.startswith("--")
+    }
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_flag_has_help_and_is_in_the_manual(name):
+    assert COMMANDS[name].help
+    assert all(param.help or param.hidden for param in COMMANDS[name].params)
+    assert re.search(rf"`burr {name}\b", MANUAL)
+    assert [flag for flag in flags(COMMANDS[name]) if not re.search(rf"{flag}(?![\w-])", MANUAL)] == []
+
+
+def test_the_manual_and_the_agents_list_name_only_real_commands_and_flags():
+    usages = [
+        *re.findall(r"`burr ([a-z][^`]*)`", MANUAL),
+        *(c["usage"] for c in json.loads(template("commands.json"))),
+    ]
+    for usage in usages:
+        command = COMMANDS.get(" ".join(usage.split()[:2])) or COMMANDS[usage.split()[0]]
+        assert set(re.findall(r"--[a-z-]+", usage)) <= flags(command), usage
+
+
+def test_links_lead_somewhere():
+    links = [(page, target) for page, text in PAGES.items() for _, target in relative_links(text)]
+    assert links
+    assert [link for link in links if not (link[0].parent / link[1]).exists()] == []
+
+
+def test_the_readmes_examples_run(repo, burr):
+    outputs = [
+        burr(*shlex.split(line)) for line in re.findall(r"(?m)^\$ burr (.*)", PAGES[ROOT / "README.md"])
+    ]
+    assert "Bugs › Invoice totals drift" in outputs[3]
+    assert "same failure" in outputs[-1]
+
+
+def test_the_python_page_runs_and_gives_the_whole_api_with_true_signatures(repo):
+    page = PAGES[ROOT / "docs/python.md"]
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
+    for name in burr_md.__all__:
+        value = getattr(burr_md, name)
+        if inspect.isfunction(value):
+            bare = [p.replace(annotation=p.empty) for p in inspect.signature(value).parameters.values()]
+            name += str(inspect.Signature(bare)).replace("'", '"')
+        assert f"`{name}`" in page
