@@ -6,7 +6,7 @@ from pathlib import Path
 
 from burr_md.errors import DiscardError
 from burr_md.memory.failures.key_lines import title_of
-from burr_md.memory.verification import missing_evidence
+from burr_md.memory.verification import contradiction
 from burr_md.text.encoding import decode
 
 _TAIL = 512 * 1024
@@ -31,8 +31,7 @@ def run_check(command: str, folder: Path) -> str:
     if status:
         said = f": {title_of(output)}" if output else "."
         raise DiscardError("failed-verification", f"The check exited with {status}{said}", _NOT_YET)
-    # A pipe such as `| tail` hides the exit code, and an empty run has none to hide.
-    if reason := missing_evidence("\n".join(output.split("\n")[-12:]), exited_zero=True):
+    if reason := contradiction(output, status_hidden="|" in command or ";" in command):
         raise DiscardError("failed-verification", f"The check exited with 0, but {reason}.", _NOT_YET)
     return "\n".join(filter(None, [f"$ {command}", output, "exit code: 0"]))
 

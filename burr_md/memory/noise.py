@@ -11,7 +11,7 @@ _KINDS = {
         rf"(?=.*{_LOCAL})(?=.*(?:ECONNREFUSED|connection[ _]refused|(?:failed|could not|couldn't) (?:to )?connect))"
         r"|dev(?:elopment)? server (?:is )?(?:not running|down)"
     ),
-    "a missing local asset": r"(?=.*\b(?:404|not found)\b)(?=.*\.(?:ico|png|jpe?g|svg|gif|webp|woff2?|map)\b)",
+    "a missing local asset": r"(?=.*\b404\b)(?=.*\.(?:ico|png|jpe?g|svg|gif|webp|woff2?|map)\b)",
     "a variable that is not set": (
         r"(?=.*\benv(?:ironment)?[ _]var)(?=.*(?:not (?:set|defined|found)|missing|unset|undefined|required))"
     ),

@@ -23,6 +23,9 @@ class Record:
     why: str = ""
     verification: str = ""
     context: str = ""
+    occurrences: str = ""  # Markdown
+    command: str = ""
+    exit_code: str = ""
     repository: str = ""
 
     @property
@@ -47,34 +50,70 @@ def read_record(document: Document, title: str) -> Record:
         attempts=tuple(text.replace("\n  ", "\n").strip() for text in bullets if text.strip()),
         why=part("Why keep").strip(),
         verification=markdown.unfenced(part("Verification")),
-        context=part("Context").strip(),
+        context="\n\n".join(filter(None, [_preamble(parts[""]), part("Context").strip()])),
+        occurrences=part("Other Occurrences").strip(),
+        command=document.get("command"),
+        exit_code=document.get("exit"),
         repository=document.get("repository"),
     )
+
+
+def _preamble(text: str) -> str:
+    """What a person wrote above the sections. burr-memory puts the title and the signature there."""
+    return re.sub(r"(?m)^(?:# .*|- Signature: .*|- (?:Command|Exit): —)$", "", text).strip()
+
+
+def occurrence(record: Record, title: str, known: str) -> str:
+    """One more sighting of a failure as Markdown, less what the text `known` has already."""
+
+    def is_new(text: str) -> bool:
+        return _without_numbers(text) not in _without_numbers(known)
+
+    ran = (
+        f"`` {record.command} ``"
+        if "`" in record.command
+        else f"`{record.command}`"
+        if record.command
+        else "It"
+    )
+    exited = f" exited with {record.exit_code}." if record.exit_code else " failed."
+    parts = [
+        _prose(title) if is_new(title.rstrip("…")) and title.rstrip("…") not in record.failure else "",
+        ran + exited
+        if is_new(record.command) or (record.exit_code and record.exit_code not in known)
+        else "",
+        markdown.fenced(record.failure) if is_new(record.error) or is_new(record.stack) else "",
+        record.occurrences if is_new(record.occurrences) else "",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _without_numbers(text: str) -> str:
+    """Another run of the same thing differs in its line numbers, times and counts."""
+    return gist(re.sub(r"0x[0-9a-f]+|\d[\d.]*", "", text))
 
 
 def body_of(record: Record) -> str:
     return _joined(_sections(record, "Failed Attempts" if record.fix else "Attempted Fixes"))
 
 
-def add_to(document: Document, title: str, record: Record) -> None:
+def add_to(document: Document, record: Record, title: str) -> None:
     """Put in an existing note whatever `record` says and it does not. Every line that it has stays."""
-    known = read_record(document, title)
+    known = read_record(document, "")
 
     def news(text: str, old: str) -> str:
         return "" if gist(text) in gist(old) else text
 
     fresh = Record(
         error="",
-        stack="" if known.stack else news(record.stack, known.error),
         cause=news(record.cause, known.cause),
         attempts=distinct([*known.attempts, *record.attempts])[len(distinct(known.attempts)) :],
         why=news(record.why, known.why),
         context=news(record.context, known.context),
-        # Another run of the same check differs only in its numbers.
-        verification=news(
-            re.sub(r"[\d.]+", "", record.verification), re.sub(r"[\d.]+", "", known.verification)
-        )
-        and record.verification,
+        verification=""
+        if _without_numbers(record.verification) in _without_numbers(document.body)
+        else record.verification,
+        occurrences=occurrence(record, title, document.text),
     )
     for name, content in _sections(fresh, "Failed Attempts" if known.fix else "Attempted Fixes").items():
         if content:
@@ -106,6 +145,7 @@ def _sections(record: Record, attempts_name: str) -> dict[str, str]:
         "Why keep": _prose(record.why),
         "Verification": output(record.verification),
         "Context": _prose(record.context),
+        "Other Occurrences": record.occurrences,
     }
 
 

@@ -12,7 +12,7 @@ from burr_md.memory.failures.output import plain, shortened
 from burr_md.memory.matching import Compared, compare_with_memory
 from burr_md.memory.noise import passing_noise
 from burr_md.memory.origin import origin
-from burr_md.memory.records import Record, add_to, body_of, distinct, gist
+from burr_md.memory.records import Record, add_to, body_of, distinct, gist, occurrence
 from burr_md.memory.verification import missing_evidence
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
@@ -56,10 +56,11 @@ def capture(
     redact = Redactor(personal=True)
     record = _cleaned(Record(error, stack=stack, why=why, attempts=_each(attempts)), redact)
     command = redact(one_line(command, 500))
+    record = replace(record, command=command, exit_code="" if exit_code is None else str(exit_code))
     header = {**origin(store.opened_from, record.failure, command), "command": command, "exit": exit_code}
     heading = redact(title.strip()) or title_of(record.failure)
     redact.report()
-    known = same_failures([(each, each.refresh()) for each in store.both()], record)
+    known = _known_in_both_stores(store, record)
     saved = _save(store.home, "signal", heading, header, record)
     for found, _, _ in known:
         if found.note.kind == "playbook":
@@ -124,7 +125,7 @@ def resolve_with(
     heading = redact(title.strip()) or title_of(record.error)
 
     # The playbook is written before any signal goes, so that a crash between the two stores loses nothing.
-    known = same_failures([(each, each.refresh()) for each in store.both()], record)
+    known = _known_in_both_stores(store, record)
     elsewhere = [
         each for each in known if each.found.note.kind == "signal" and each.found.store.root != target.root
     ]
@@ -134,6 +135,11 @@ def resolve_with(
     redact.report()
     usage.record(store, "resolve", id=saved.id)
     return saved
+
+
+@retrying
+def _known_in_both_stores(store: Store, record: Record) -> list[Compared]:
+    return same_failures([(each, each.refresh()) for each in store.both()], record)
 
 
 def same_failures(sources: Sequence[tuple[Store, Snapshot]], record: Record) -> list[Compared]:
@@ -177,7 +183,7 @@ def _save(
         peers = [each for each in known if each.found.note.kind == kind]
         twin = next((each.found.note for each in peers if gist(each.record.fix) == gist(record.fix)), None)
         if twin:
-            add_to(change.edit(twin), twin.title, record)
+            add_to(change.edit(twin), record, title)
             note_id, path, title = twin.id, twin.path or "", twin.title
         else:
             note_id, path = _add(change, kind, title, header, record)
@@ -205,13 +211,14 @@ def _add(
 
 def _with_signals(record: Record, signals: Sequence[Compared], redact: Redactor) -> Record:
     """`record` with what its signals knew. They may have been edited by hand, so they are redacted afresh."""
-    for _, signal, _ in signals:
-        stack = "" if signal.stack in record.error else redact(signal.stack)
+    for found, signal, _ in signals:
+        seen = occurrence(signal, found.note.title, body_of(record))
         record = replace(
             record,
             attempts=distinct([*map(redact, signal.attempts), *record.attempts]),
-            stack=record.stack or stack,
             why="\n\n".join(distinct([record.why, redact(signal.why)])),
+            context="\n\n".join(distinct([record.context, redact(signal.context)])),
+            occurrences="\n\n".join(filter(None, [record.occurrences, redact(seen)])),
         )
     return record
 

@@ -59,7 +59,7 @@ def _copy(source: Found, target: Store, verb: str) -> Saved:
             n for n in namesakes if gist(record_of(Found(target, change.snapshot, n)).fix) == gist(record.fix)
         ]
         if twins:
-            add_to(change.edit(twins[0]), twins[0].title, record)
+            add_to(change.edit(twins[0]), record, title)
             note_id, path = twins[0].id, twins[0].path or ""
         else:
             note_id = change.new_id() if source.note.id in notes else source.note.id

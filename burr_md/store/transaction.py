@@ -144,7 +144,7 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
             notify(f"Saved, and history will catch up: {str(error).splitlines()[0]}")
             return  # the journal stays, so that the next command records this one under its own name
     journal.clear()
-    auto_commit(store, entry.summary)
+    auto_commit(store, entry.summary, plan.blobs)
 
 
 def _record(recorder: Recorder, entry: Entry, plan: Plan, after: Snapshot) -> Entry:

@@ -111,7 +111,7 @@ def relative_links(text: str) -> Iterator[tuple[int, str]]:
     for number, line, prose in lines(text):
         if not prose:
             continue
-        for match in link.finditer(re.sub(r"`[^`]*`", "", line)):
+        for match in link.finditer(re.sub(r"`[^`]*`|(?<=\w)\[[^\]]{0,80}\]", "", line)):
             target = re.split("[#?]", match[1] or match[2])[0]
             if target and not re.match(r"/|[A-Za-z][\w+.-]*:", target):
                 yield number, unquote(target)

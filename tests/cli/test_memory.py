@@ -46,6 +46,8 @@ def test_the_round_from_miss_to_confident_fix_with_its_audit(store, burr):
 @pytest.mark.parametrize(
     ("args", "reason", "said"),
     [
+        (["resolve", *FIX, "--run", "no-such-runner | cat"], "failed-verification", "not found"),
+        (["resolve", *FIX, "--run", "echo Ran 0 tests"], "failed-verification", "no test ran"),
         (["capture"], "empty-error", "--error"),
         (["capture", "EADDRINUSE"], "noise", "--force"),
         (["resolve", *FIX[:4], "--run", "touch ran"], "missing-fix", "--fix"),

@@ -22,6 +22,12 @@ def same(a, b):
         ("Error: Cannot find module './a'", "Error: Cannot find module '../lib/b'"),
         ("TypeError: rows.map is not a function", "TypeError: data.items.map is not a function"),
         ("KeyError: 'DATABASE_URL'", "\x1b[31mE   KeyError: 'DATABASE_URL'\x1b[0m"),
+        ("./main.go:10:2: undefined: fooBar", "cmd/x.go:3:1: undefined: fooBar"),
+        ("CrashLoopBackOff", "State: Waiting\nReason: CrashLoopBackOff"),
+        (
+            "panic: assignment to entry in nil map",
+            '{"level": "error", "msg": "panic: assignment to entry in nil map"}',
+        ),
         ("导出的报表出现乱码", "导出的报表出现乱码"),
     ],
 )
@@ -49,6 +55,42 @@ def test_what_varies_between_occurrences_is_ignored(a, b):
             "ENOENT: no such file or directory, open '/a/b.json'",
         ),
         ("KeyError: 'uid'", "KeyError: 'name'"),
+        *(
+            (template.format(first), template.format(second))
+            for template, first, second in [
+                (
+                    "ImportError: {}: cannot open shared object file: No such file or directory",
+                    "libGL.so.1",
+                    "libz.so.1",
+                ),
+                ("no required module provides package example.com/{}", "web/router", "db/driver"),
+                ('exec: "{}": executable file not found in $PATH', "bash", "gcc"),
+                ("error CS0246: The type or namespace name '{}' could not be found", "Json", "Xunit"),
+                ("NameError: uninitialized constant {}", "Support::Logger", "Admin::Usr"),
+                (
+                    "An error occurred ({}) when calling the PutObject operation",
+                    "AccessDenied",
+                    "NoSuchBucket",
+                ),
+                ("rpc error: code = {} desc = connection error here", "Unavailable", "Unauthenticated"),
+                ("Readiness probe failed with statuscode: {}", "404", "503"),
+                (
+                    "BuildError: Failed to build gem native extension.\n{}",
+                    "Can't find the libpq header",
+                    "mysql client is missing",
+                ),
+                ("expect(received).toBe(expected) // Object.is equality\nExpected: {}", "4", "true"),
+                (
+                    'failed to solve: process "/bin/sh -c {}" did not complete properly',
+                    "npm ci",
+                    "apt-get update",
+                ),
+            ]
+        ),
+        (
+            "Error: listen EACCES: permission denied 0.0.0.0:80",
+            "Error: EACCES: permission denied, mkdir '/usr/lib/x'",
+        ),
         (
             "AttributeError: 'NoneType' object has no attribute 'a'",
             "AttributeError: 'NoneType' object has no attribute 'b'",

@@ -146,3 +146,20 @@ def test_parallel_captures_of_one_failure_make_one_signal(store, burr):
     burr.together([["capture", ERROR.format(f"{n}.py"), "--attempt", f"Try {n}"] for n in range(4)])
     (signal,) = list_memory(store)
     assert sorted(record(signal).attempts) == [f"Try {n}" for n in range(4)]
+
+
+def test_what_differs_in_another_occurrence_is_kept_through_merging_and_closing(store):
+    burr_md.capture(store, "no such table: users", command="make seed", exit_code=2, title="Seeding breaks")
+    for _ in range(2):
+        signal = burr_md.capture(store, "no such table: orders", stack="at db.py:7", command="make report")
+    assert signal.path.read_text().count("no such table: orders") == 1
+    text = resolve(store, "no such table: items").path.read_text()
+    for kept in (
+        "Seeding breaks",
+        "`make seed` exited with 2.",
+        "users",
+        "orders",
+        "at db.py:7",
+        "make report",
+    ):
+        assert kept in text

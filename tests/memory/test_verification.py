@@ -17,6 +17,10 @@ from tests.support import ROOT
         "failed before the fix, now 12 passed",
         "reproduced with the March report; gone after the change",
         "the crash no longer reproduces",
+        "the KeyError is gone, 12 passed",
+        "Tests: 1 todo, 12 passed, 13 total",
+        "✖ 3 problems (0 errors, 3 warnings)",
+        "12 passed, including the error handling tests",
         "?   \texample.com/cmd\t[no test files]\nok  \texample.com/pkg\t0.02s",
         "ERROR:app:retrying\nTraceback (most recent call last):\nValueError: x\n..\n2 passed in 0.1s",
     ],
@@ -39,6 +43,11 @@ def test_evidence_of_success_is_accepted(text):
         ("12 passed before, now 2 failed", '"2 failed"'),
         ("2 failed before the timeout, 12 passed", '"2 failed"'),
         ("a\nb\n12 passed\nerror: could not link", "failure"),
+        ("12 passed, bug still happens", "still happens"),
+        ("12 passed before the fix", "before the"),
+        ("expected 200 OK, got 500", "expected"),
+        ('{"passed": false}', "false"),
+        ("ok  \tex.com/a\t0.02s\n# ex.com/b\nb/x.go:3:2: undefined: foo", "failure"),
         (" ", "none was given"),
     ],
 )
@@ -46,6 +55,6 @@ def test_a_refusal_says_what_is_missing(text, reason):
     assert reason in missing_evidence(text)
 
 
-@pytest.mark.parametrize("name", ["verify-1", "verify-2", "verify-3"])
+@pytest.mark.parametrize("name", ["verify-1", "verify-2", "verify-3", "verify-4"])
 def test_the_development_texts_are_judged_right(name):
     assert misjudged(read_rows(ROOT / f"benchmarks/data/{name}.jsonl")) == []

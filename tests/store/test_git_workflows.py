@@ -222,10 +222,11 @@ def committing(store, repo):
 def test_auto_commit_takes_the_stores_paths_only(store, repo, committing):
     write(repo / "app.py", "x")
     git(repo, "add", "app.py")
+    write(store.root / "cards/draft.md", "Not ready")
     burr_md.add(store, "A")
     burr_md.remove(store, "A")
     assert git(repo, "log", "--format=%s", "-2") == 'burr: remove "A"\nburr: add "A"\n'
-    assert git(repo, "status", "--porcelain") == "A  app.py\n"
+    assert git(repo, "status", "--porcelain") == "A  app.py\n?? .burr/cards/draft.md\n"
 
 
 @pytest.mark.parametrize("situation", ["merging", "rebasing", "detached"])

@@ -20,15 +20,15 @@ def purge(
 ) -> None:
     """Erase a note's past versions from burr's history and index, for good."""
     store, note_id = find_present_or_past(store_for_hit(note, home), note)
-    question = (
-        f"Erase every past version of {note_id} from the {store.name} store's history? This cannot be undone."
-    )
+    question = f"Erase every past version of {note_id} from burr's history? This cannot be undone."
     if not yes and not (sys.stdin.isatty() and typer.confirm(question, err=True)):
         raise BurrError("Nothing was purged, since that was not confirmed.", "Add --yes to go ahead.")
     purged = history.purge(store, note_id)
-    if purged.path:
+    for path in purged.kept:
+        notify(f"{path} is kept. If its text or name holds the secret, change that and purge again.")
+    if purged.other_notes:
         notify(
-            f"The note itself is kept. If its text or name holds the secret, change that and purge again: {purged.path}"
+            f"These notes have, or had, some of the same lines, and may need purging: {listing(purged.other_notes)}"
         )
     if purged.other_histories:
         notify(

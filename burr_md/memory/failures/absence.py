@@ -23,14 +23,18 @@ def missing_names(subject: Token | None, tokens: Sequence[Token]) -> tuple[str, 
     if name_first and follows_a_word and not earlier and not text[phrase.end() :].startswith(" for §"):
         return ()  # an unquoted name, which is compared as a word
     positions = earlier[-1:] if name_first and earlier else later[:1]
+    if subject and name_first and not earlier and (subject.kind == "name" or (start <= 1 and not later)):
+        return (subject.text,)
     if not positions:
-        return (subject.text,) if subject and name_first and start <= 1 else ()
+        return ()
     owners = [
         n
         for n in named
         if n and tokens[n].kind == "name" and tokens[n - 1].text in ("type", "from", "module")
     ]
-    deciding = (tokens[n].base for n in sorted({*positions, *owners}) if _decides(tokens, n, text))
+    deciding = (
+        tokens[n].base.partition(",")[0] for n in sorted({*positions, *owners}) if _decides(tokens, n, text)
+    )
     # Several words in quotes are a description or a command line, not the name of a thing to install.
     return tuple("…" if " " in name else name for name in deciding)
 

@@ -8,12 +8,14 @@ import math
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 from burr_md.memory.failures.key_lines import TROUBLED, WARNING, Statement
 from burr_md.memory.failures.message import Message
 from burr_md.memory.failures.vocabulary import (
     BUILT_IN_TYPES,
+    DECIDING_NOUNS,
     NAMING_NOUNS,
     NEGATIONS,
 )
@@ -25,6 +27,7 @@ class Likeness(NamedTuple):
 
 
 UNLIKE = Likeness(False, 0.0)
+_MOST_COMPARED = 200
 
 
 def likeness(known: Sequence[Statement], seen: Sequence[Statement]) -> Likeness:
@@ -33,10 +36,13 @@ def likeness(known: Sequence[Statement], seen: Sequence[Statement]) -> Likeness:
         return UNLIKE
     key, best = known[0].message, UNLIKE
     needles = key.content or {key.error_class.lower(), *(token.text for token in key.tokens)} - {""}
-    for statement in seen:
-        lowered = statement.text.lower()
-        if statement.text.isascii() and sum(word in lowered for word in needles) * 2 < len(needles):
-            continue
+    likely = (
+        statement
+        for statement in seen
+        if not statement.text.isascii()
+        or sum(word in statement.text.lower() for word in needles) * 2 >= len(needles)
+    )
+    for statement in islice(likely, _MOST_COMPARED):
         same, closeness = compare(key, statement.message)
         # A warning that scrolled by is not what the run failed on.
         incidental = statement.weight <= WARNING and seen[0].weight >= TROUBLED
@@ -44,7 +50,18 @@ def likeness(known: Sequence[Statement], seen: Sequence[Statement]) -> Likeness:
         best = max(
             best, Likeness(same and not incidental, closeness * prominence * (0.3 if incidental else 1))
         )
+    if best.same and known[0].gives_no_reason and not _details_agree(known, seen):
+        return best._replace(same=False)
     return best
+
+
+def _details_agree(known: Sequence[Statement], seen: Sequence[Statement]) -> bool:
+    """Under a heading such as `Failed to build the extension`, the lines that say why must match too."""
+    ours, theirs = (
+        [s for s in side[:50] if s.message.information >= 2 and not s.gives_no_reason]
+        for side in (known, seen)
+    )
+    return not ours or not theirs or any(compare(a.message, b.message).same for a in ours[:3] for b in theirs)
 
 
 def compare(a: Message, b: Message) -> Likeness:
@@ -61,7 +78,7 @@ def compare(a: Message, b: Message) -> Likeness:
     same = (
         evidence + any(token.kind == "name" for token in shared) >= 2
         and _headings_agree(a, b, template)
-        and all(_may_differ(*pair, template) for pair in gaps)
+        and all(_may_differ(*pair, template, same_code) for pair in gaps)
     )
     common = 2 * (len(shared) + same_class + same_code) + (a.subject == b.subject)
     whole = sum(len(m.tokens) + bool(m.error_class) + bool(m.codes) for m in (a, b)) + 1
@@ -105,9 +122,9 @@ class _Gap:
         return not (self.words or self.names or self.negated)
 
 
-def _may_differ(a: _Gap, b: _Gap, template: int) -> bool:
+def _may_differ(a: _Gap, b: _Gap, template: int, same_code: bool) -> bool:
     if a.is_blank or b.is_blank:
-        return _may_be_extra(b if a.is_blank else a, template)
+        return _may_be_extra(b if a.is_blank else a, template - same_code)
     if a.negated != b.negated or _types_differ(a, b):
         return False
     if not NAMING_NOUNS.issuperset(a.words + b.words) or len(a.words) != len(b.words):
@@ -116,9 +133,7 @@ def _may_differ(a: _Gap, b: _Gap, template: int) -> bool:
     members = [[name.rpartition(".")[2] for name in gap.names] for gap in (a, b)]
     if members[0] == members[1] and a.words == b.words:
         return True
-    decides = (
-        a.is_literal or b.is_literal or {a.before, a.after} & {"codec", "encoding", "reading", "setting"}
-    )
+    decides = a.is_literal or b.is_literal or {a.before, a.after} & DECIDING_NOUNS
     return not decides and template >= (3 if a.words else 2)
 
 

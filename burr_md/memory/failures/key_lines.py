@@ -1,6 +1,8 @@
 """Finding the lines that matter in a log."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,7 +44,7 @@ _ASIDE = re.compile(
 )
 _RAISED = re.compile(
     rf"""(?: (?:Caused\ by:|Uncaught|Unhandled\ \w+[.:]|.{{0,40}}in\ thread\ \S+)\  )?
-         (?: {ERROR_CLASS} | Error | Exception | \w+(?:\.\w+)*\.[A-Z]\w+(?=:) ) (?:\ \[\w+\])? (?::\ |:?$)""",
+         (?: {ERROR_CLASS} | Error | Exception | (?:\w++(?:\.|::))++[A-Z]\w+(?=:) ) (?:\ \[\w+\])? (?::\ |:?$)""",
     re.X,
 )
 _STATED = re.compile(
@@ -52,7 +54,7 @@ _STATED = re.compile(
 )
 _TROUBLE = re.compile(TROUBLE + r"|\berror\b", re.I)
 _SOURCED = re.compile(r"[\w./\\()+-]+:[ \d(\[]|.* at \S+ line \d")
-_NO_REASON = re.compile(r"(?i)(?:\w+: )?failed to (?!resolve|find|load)(?:[^:]|:\S)*$|.*\*\*\* \[")
+_NO_REASON = re.compile(r"(?i)(?:\S+: ){0,3}failed to (?!resolve|find|load)(?:[^:]|:\S)*$|.*\*\*\* \[")
 _LONGEST = 1000
 _MOST = 200
 
@@ -69,14 +71,17 @@ class Statement:
     def message(self) -> Message:
         return parse_message(self.text)
 
+    @property
+    def gives_no_reason(self) -> bool:
+        return _NO_REASON.match(self.text) is not None
+
 
 def statements(output: str) -> list[Statement]:
     """The lines that could be the failure, likeliest first."""
     found: dict[str, Statement] = {}
     header: Statement | None = None
     in_frame = False
-    rows = plain(output).split("\n")
-    for number, row in enumerate(rows):
+    for number, row in enumerate(map(_from_json, plain(output).split("\n"))):
         wrapper = _WRAPPER.match(row.lstrip())
         assert wrapper is not None
         text = row.lstrip()[wrapper.end() :].strip()[:_LONGEST]
@@ -117,6 +122,23 @@ def title_of(output: str) -> str:
     return one_line(re.sub(place, "", text) or text, 120)
 
 
+def _from_json(row: str) -> str:
+    """A structured log's line as the message that it carries."""
+    if row.startswith('{"'):
+        with suppress(ValueError, RecursionError):
+            fields = json.loads(row)
+            said = [
+                fields[key] for key in ("error", "err", "message", "msg") if isinstance(fields.get(key), str)
+            ]
+            level = str(fields.get("level", "")).upper()
+            return (
+                f"[{level}] " * (level in ("ERROR", "FATAL", "WARN", "INFO", "DEBUG")) + said[0]
+                if said
+                else row
+            )
+    return row
+
+
 def _weight(text: str, *, marked: bool) -> float:
     raised = _RAISED.match(text)
     if not raised and _CHATTER.match(text):
@@ -134,7 +156,11 @@ def _informed(statement: Statement) -> Statement:
     """`Build failed with exit code 1` is stated firmly, but any line that says why is better."""
     if statement.weight <= PLAIN:
         return statement
-    if statement.message.information >= 2 and not _NO_REASON.match(statement.text):
+    if statement.message.information >= 2 and not statement.gives_no_reason:
         return statement
-    weight = TROUBLED - 1 + statement.weight / 100 if statement.message.information else WARNING + 0.5
+    weight = (
+        min(TROUBLED - 1 + statement.weight / 100, statement.weight - 0.5)
+        if statement.message.information
+        else WARNING + 0.5
+    )
     return Statement(statement.text, statement.line, weight)

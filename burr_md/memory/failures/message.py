@@ -17,8 +17,9 @@ _CODE = re.compile(
     r"""(?<![\w/.'"`-])
         (?: [A-Z]{1,6}-?\d{3,5} | ERR_[A-Z0-9_]+ | E(?!RROR|XCEPT|XIST|XPECT|MPTY|MAIL|XTRA)[A-Z]{4,14} )
         (?![\w/'"`-]|\.\w)
-      | (?i:\b(?:errno|status|code|signal|http|sqlstate|(?:http|returned)\ error)[\ :=\[]{1,3}(\d{1,5})\b)
-      | \b([45]\d\d)(?=\ \(?[A-Z][a-z])""",
+      | (?i:\b(?:errno|status|(?:status_?)?code|signal|http|sqlstate|(?:http|returned)\ error)[\ :=\[]{1,3}(\d{1,5})\b)
+      | \b([45]\d\d)(?=\ \(?[A-Z][a-z])
+      | (?: \bcode\ ?[=:]\ ? | \((?=(?:[A-Z][a-z]+){2,}\)) ) ((?:[A-Z][a-z]+)+)\b     # a code in words""",
     re.X,
 )
 _HINT = re.compile(
@@ -64,9 +65,15 @@ def parse_message(line: str) -> Message:
     )
     line = re.sub(r"n['’]t\b", " not", line)
     line = re.sub(r"^.{0,80}?\bin thread \S+|\bat \S+ line \d+|\bon line \d+", " ", line)
+    if re.search(r"\bexpect\(received\)", line):  # the same words head every failed Jest assertion
+        return Message("", frozenset(), None, ())
+    if state := re.fullmatch(
+        r"(?:(?:Reason|Status|State): +)?((?:[A-Z]+[a-z]+){2,}|[A-Z]{3,}[a-z]+)", line.strip()
+    ):
+        return Message(state[1], frozenset(), None, ())
     found = _CLASS.search(line)
     error_class = re.split(r"\.|::|\\", found[0])[-1] if found else ""
-    codes = frozenset(match[1] or match[2] or match[0] for match in _CODE.finditer(line))
+    codes = frozenset(match[match.lastindex or 0] for match in _CODE.finditer(line))
     # One failed assertion is like another but for its values, so all of it counts, as a code does.
     if assertion := re.search(r"(?:AssertionError\W*(?:\w+\]: )?|^(?=assert\b|expect\())(.+)", line):
         codes = frozenset([" ".join(assertion[1].split())])
@@ -91,4 +98,5 @@ def _is_label(segment: list[Token], *, last: bool, ends_in_colon: bool) -> bool:
     others = [token for token in segment if token.kind != "path" and token.text not in LABELS]
     if ends_in_colon and any(token.kind == "path" for token in segment) and Token("word", "error") in segment:
         return len(others) <= 2
-    return len(others) <= (0 if last else 1)
+    is_complaint = any(token.text in ("undefined", "missing", "unknown", "unresolved") for token in others)
+    return len(others) <= (0 if last or is_complaint else 1)

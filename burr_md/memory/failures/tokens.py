@@ -64,9 +64,11 @@ def tokenize(line: str) -> list[Token]:
 def _path(text: str, *, quoted: bool) -> Token | None:
     """A file of the project or the machine. `openssl/ssl.h` and `@acme/ui` are names of what is depended on."""
     bare = re.sub(r"(?::\[?\d+\]?)*[:\[\]]*$", "", text)
-    rooted = re.match(r"(?:\.{0,2}|~|[A-Za-z]:|\w+:/)[/\\].|\.\.?$", bare)
+    rooted = " -" not in bare and re.match(r"(?:\.{0,2}|~|[A-Za-z]:|\w+:/)[/\\].|\.\.?$", bare)
     located = bare != text.rstrip(":[]")
-    shared = re.search(r"\.(?:h|hpp|pm)$", bare) and not located
+    shared = (
+        re.search(r"\.(?:h|hpp|pm)$|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|io|net|dev|in)/", bare) and not located
+    )
     if rooted or (
         " " not in bare
         and not shared

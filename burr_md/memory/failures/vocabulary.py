@@ -42,13 +42,14 @@ TROUBLE = (
 
 # A message about something absent. The first group is followed by its name; the second follows it.
 ABSENT_NEXT = (
-    r"\b(?:no such|no (?=\w+ (?:named|called|found|for))|no matching|has no|not (?:find|implement|provide)"
-    r"|(?:cannot|failed to) (?:find|locate|import|resolve|load|open)|unresolved|unknown|unrecogni[sz]ed|missing"
-    r"|undefined (?=reference|symbol|method|function))"
+    r"\b(?:no (?:such|matching|match(?:es)?|required)|no (?=\w+ (?:named|called|found|for))|has no"
+    r"|not (?:find|implement|provide)|(?:cannot|failed to) (?:find|locate|import|resolve|load|open)"
+    r"|unresolved|unknown|unrecogni[sz]ed|missing|uninitialized (?=constant)"
+    r"|undefined (?=reference|symbol|method|function)|^undefined)"
 )
 ABSENT_BEFORE = (
-    r"\b(?:not (?:found|defined|exist|installed|set|declared|available|recogni[sz]ed|implemented|satisfied)"
-    r"|not a member|undeclared|no such file)\b(?! as )"
+    r"\b(?:(?:not|cannot be) (?:found|defined|exist|installed|set|declared|available|recogni[sz]ed|implemented"
+    r"|satisfied|resolved|loaded)|not a member|undeclared|no such file)\b(?! as )"
 )
 
 # A name that follows one of these is the project's own, and changes from one occurrence to the next.
@@ -61,6 +62,9 @@ NAMING_NOUNS = LOCAL_NOUNS | _words("method function key attribute symbol schema
 FOREIGN_NOUNS = _words(
     "module package crate library gem fixture plugin command trait header extension codec encoding driver environment"
 )
+
+# A name beside one of these says what was being done.
+DECIDING_NOUNS = _words("codec encoding reading setting process command exec")
 
 BUILT_IN_TYPES = _words(
     """int integer long short float double decimal number bigint bool boolean char str string bytes byte bytearray

@@ -45,7 +45,7 @@ def frontmatter(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _quote_title(note: Note, change: Change) -> None:
-    change.edit(note).rewrite("title", note.title)
+    change.edit(note).quote("title")
 
 
 def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """Erasing a note's past from history, for when a secret has got into it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,49 +10,79 @@ from burr_md.store.history.describe import filed
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.repository import History, Update, deletions_first
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import read_facts
+from burr_md.store.notes.facts import open_document, read_facts
 from burr_md.store.store import Store
 from burr_md.store.transaction import holding, no_history
 from burr_md.store.tree import Note, claimed_id
+from burr_md.text.encoding import decode
 from burr_md.text.wording import quoted
 
 
 @dataclass(frozen=True)
 class Purged:
-    """`path` is the note's file if it still has one. `other_histories` are of this repository too, and untouched."""
+    """What was erased, and where the same text may still be."""
 
     id: str
     versions: int
-    path: Path | None
-    other_histories: tuple[Path, ...]
+    kept: tuple[Path, ...]  # the note's present files
+    other_notes: tuple[str, ...]  # the ids of notes whose past has lines of what was erased
+    other_histories: tuple[Path, ...]  # of other worktrees, or set aside
 
 
 def purge(store: Store, note_id: str) -> Purged:
     """Make every past version of a note its present one; or, if it is removed, as if it had never been.
 
     That keeps the rest of history whole: other changes can still be read and undone, under new hashes.
+    A shared playbook has one id in both stores, and is purged from both.
     """
-    require_known_format(store)
-    with holding(store) as (snapshot, recorder):
-        if recorder is None:
-            raise no_history(store)
-        history, current = recorder.history, filed(snapshot, note_id)
-        present = snapshot.blob(current) if current else None
-        erasure = _Erasure(history, note_id, current, present)
-        history.rewrite(list(erasure.commits()))
-        history.commit(Entry(f"purge the past of {note_id}", "purge", store.branch(), (note_id,)), [])
-        recorder.catch_up(snapshot)
-        disk.discard(history.path.parent / "cache")  # the index and the catalog may hold the old text too
-    others = [*history.path.parent.glob("history.damaged-*")]
-    others += (
-        []
-        if store.is_home
-        else [p for p in history.path.parent.parent.glob("*/history") if p != history.path]
+    histories = {each: History(each.state / "history") for each in store.both() if each.state}
+    holders = [
+        each for each, history in histories.items() if any(note_id in e.ids for e in history.entries())
+    ]
+    erased: dict[str, bytes] = {}
+    kept, others = [], []
+    for holder in holders or [store]:
+        require_known_format(holder)
+        with holding(holder) as (snapshot, recorder):
+            if recorder is None:
+                raise no_history(holder)
+            history, current = recorder.history, filed(snapshot, note_id)
+            present = snapshot.blob(current) if current else None
+            erasure = _Erasure(history, note_id, current, present)
+            erased |= history.blobs({blob for _, blob in erasure.versions if blob != present})
+            history.rewrite(list(erasure.commits()))
+            history.commit(Entry(f"purge the past of {note_id}", "purge", holder.branch(), (note_id,)), [])
+            recorder.catch_up(snapshot)
+            disk.discard(history.path.parent / "cache")  # the index and the catalog may hold the old text too
+        kept += [holder.root / current.path] if current and current.path else []
+        siblings = [] if holder.is_home else history.path.parent.parent.glob("*/history")
+        others += [
+            p for p in (*history.path.parent.glob("history.damaged-*"), *siblings) if p != history.path
+        ]
+    lines = _telling_lines(erased.values()) - _telling_lines(
+        disk.read_if_present(path) or b"" for path in kept
     )
-    versions = len({blob for _, blob in erasure.versions} - {present})
-    return Purged(
-        note_id, versions, store.root / current.path if current and current.path else None, tuple(others)
+    sharing = {found for history in histories.values() for found in _notes_with(history, lines)} - {note_id}
+    return Purged(note_id, len(erased), tuple(kept), tuple(sorted(sharing)), tuple(others))
+
+
+def _telling_lines(files: Iterable[bytes]) -> set[str]:
+    rows = (
+        row.strip()
+        for data in files
+        if not read_facts(data).skipped
+        for row in open_document(data).body.split("\n")
     )
+    return {row for row in rows if len(row) >= 12 and not row.startswith(("#", "```"))}
+
+
+def _notes_with(history: History, lines: set[str]) -> Iterator[str]:
+    """Text travels: from a signal into its playbook, or with a file that had no id and was renamed by hand."""
+    updates = history.updates().values() if lines and history.head() else ()
+    paths = {blob: path for each in updates for path, blob in each if blob and names.is_note_name(path)}
+    for blob, data in history.blobs(paths).items():
+        if not lines.isdisjoint(row.strip() for row in decode(data).split("\n")):
+            yield claimed_id(paths[blob], read_facts(data))
 
 
 class _Erasure:

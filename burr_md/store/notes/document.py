@@ -65,14 +65,17 @@ class Document:
 
     def set(self, key: str, value: object) -> None:
         if self.values.get(key) != value:
-            self.rewrite(key, value)
+            old = self.entries().get(key)
+            self._write(key, value, trailing_comment(old) if old else "")
 
-    def rewrite(self, key: str, value: object) -> None:
-        """Write the key's lines afresh, even if they read as `value` already."""
+    def quote(self, key: str) -> None:
+        """Turn a value that is not valid YAML into the text that burr reads it as."""
+        self._write(key, self.get(key), "")
+
+    def _write(self, key: str, value: object, comment: str) -> None:
         old = self.entries().get(key)
-        label = old.text[: old.value_at] if old else f"{self._indent()}{key}:"
-        line = f"{label} {well_formed(scalar(key, value))}{trailing_comment(old) if old else ''}\n"
-        self.set_entry(Entry(key, line, len(label)))
+        label = f"{self._indent()}{old.text[: old.value_at].lstrip() if old else key + ':'}"
+        self.set_entry(Entry(key, f"{label} {well_formed(scalar(key, value))}{comment}\n", len(label)))
 
     def set_entry(self, entry: Entry) -> None:
         """Put a key's lines where the key stands, or else at its usual place."""

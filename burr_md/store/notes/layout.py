@@ -13,6 +13,7 @@ SECTIONS = (
     "Why keep",
     "Verification",
     "Context",
+    "Other Occurrences",
 )
 
 # What a section holds when it has nothing to say. The last two are burr-memory's.

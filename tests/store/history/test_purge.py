@@ -2,6 +2,9 @@ import pytest
 
 import burr_md
 from burr_md.cards.tidy import tidy
+from burr_md.memory.browsing import forget
+from burr_md.memory.sharing import share
+from burr_md.store.history.purge import purge
 from tests.support import git, grow, shape
 
 SECRET = "zq9secretword"
@@ -37,3 +40,14 @@ def test_purge_leaves_no_trace_and_the_rest_of_history_works(store, burr, fate):
     assert burr_md.undo(again).summary == 'add "After"'
     assert shape(again) == [{"Before": ["Child"]}, *(["Key"] if fate == "edited" else [])]
     assert burr("doctor") == "No problems.\n"
+
+
+def test_a_shared_playbook_is_purged_from_both_stores_and_its_closed_signal_is_named(store):
+    signal = burr_md.capture(store, "KeyError: 'uid'", attempts=[f"Logged in with {SECRET}"])
+    saved = burr_md.resolve(store, "KeyError: 'uid'", cause="c", fix="f", verification="1 passed")
+    share(store, saved.id)
+    for _ in store.both():
+        forget(store, saved.id)
+    assert purge(store, saved.id).other_notes == (signal.id,)
+    assert purge(store, signal.id).other_notes == ()
+    assert traces(store) == traces(store.home) == 0
