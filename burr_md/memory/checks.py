@@ -6,7 +6,7 @@ from pathlib import Path
 
 from burr_md.errors import DiscardError
 from burr_md.memory.failures.key_lines import title_of
-from burr_md.memory.verification import contradiction
+from burr_md.memory.verification.output import contradiction
 from burr_md.text.encoding import decode
 
 _TAIL = 512 * 1024

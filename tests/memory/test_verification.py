@@ -45,9 +45,10 @@ def test_evidence_of_success_is_accepted(text):
         ("a\nb\n12 passed\nerror: could not link", "failure"),
         ("12 passed, bug still happens", "still happens"),
         ("12 passed before the fix", "before the"),
-        ("expected 200 OK, got 500", "expected"),
+        ("expected 200 OK, got 500", "got 500"),
         ('{"passed": false}', "false"),
         ("ok  \tex.com/a\t0.02s\n# ex.com/b\nb/x.go:3:2: undefined: foo", "failure"),
+        ("9 passed 2 failed 0 skipped", "2 failed"),
         (" ", "none was given"),
     ],
 )
@@ -55,6 +56,6 @@ def test_a_refusal_says_what_is_missing(text, reason):
     assert reason in missing_evidence(text)
 
 
-@pytest.mark.parametrize("name", ["verify-1", "verify-2", "verify-3", "verify-4"])
+@pytest.mark.parametrize("name", [f"verify-{n}" for n in range(1, 6)])
 def test_the_development_texts_are_judged_right(name):
     assert misjudged(read_rows(ROOT / f"benchmarks/data/{name}.jsonl")) == []
