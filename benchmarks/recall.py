@@ -150,9 +150,9 @@ def main() -> None:
     parser.add_argument("--crowd", type=int, default=0, help="add this many other playbooks to burr's store")
     parser.add_argument("--verbose", action="store_true", help="name what was missed")
     options = parser.parse_args()
-    for path in options.files or sorted((Path(__file__).parent / "data").glob("*.jsonl")):
+    for path in options.files or sorted((Path(__file__).parent / "data").glob("*/*.jsonl")):
         rows = read_rows(path)
-        print(path.name)
+        print(f"{path.parent.name}/{path.name}")
         if "family" in rows[0]:
             report_recall(rows, options.crowd, options.verbose)
         else:

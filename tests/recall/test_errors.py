@@ -32,7 +32,9 @@ def test_the_same_error_in_a_long_log_is_first_and_confident_and_a_neighbour_is_
     resolve(store, "OperationalError: database is locked")
     burr_md.add(store, "Compare offset-naive and offset-aware datetimes: TypeError")
     add_crowd(
-        store.home.root / "memory/playbooks/crowd", read_rows(ROOT / "benchmarks/data/recall-1.jsonl"), crowd
+        store.home.root / "memory/playbooks/crowd",
+        read_rows(ROOT / "benchmarks/data/development/recall-1.jsonl"),
+        crowd,
     )
 
     hits = burr_md.search(store, long_coloured_log())
@@ -58,7 +60,7 @@ def test_all_else_equal_this_repositorys_playbook_is_first(store, tmp_path, quer
 
 
 def test_recall_on_the_development_data_meets_its_targets():
-    rows = read_rows(ROOT / "benchmarks/data/recall-1.jsonl")
+    rows = read_rows(ROOT / "benchmarks/data/development/recall-1.jsonl")
     stored, missed = sum(row["stored"] for row in rows), measure_recall(rows)
     for measure, target in {"paste": 0.96, "line": 0.97, "words": 0.68, "confident": 0.85}.items():
         assert 1 - len(missed[measure]) / stored >= target, missed[measure]

@@ -108,6 +108,7 @@ CURED = _pattern(
 )
 DOUBT = _pattern(
     r"""\b(?: hope\w* | think | believe | guess | assum\w+ | probably | likely | maybe | presumably | seems?
+            | (?:pretty|fairly|quite)\ (?:sure|confident|certain) | in\ theory | reckon
             | should | would(?!\ be\ left) | will | might | may | could | ought | expect(?:ing)? | supposed
             | expected\ (?:output|result|to) | so\ far | (?:is|are|still)\ running | in\ progress | waiting
             | (?:got|all|was|were|is|are|I|we)\ (?:skipped|disabled|mocked) | commented\ out | dry[ -]run
@@ -132,7 +133,8 @@ ASIDE = _pattern(
 )
 # For statements.
 CLAUSE_END = _pattern(
-    r"[;\n] | [.,!]\s | \s[—–-]\s | ->|→ | \s(?=(?:but|though|although|however|yet|then)\b|now\s\d)"
+    r"[;\n] | [.,!]\s | \s[—–-]\s | ->|→ "
+    r"| \s(?=(?:but|though|although|however|yet|then)\b|now\s\d|and\ (?:now\ )?passes)"
 )
 CONTRAST = _pattern(r"^\W*(?:but|though|although|however|yet|only|other\ than|apart\ from|then)\b | \bthen\b")
 PAST = _pattern(
