@@ -56,6 +56,6 @@ def test_a_refusal_says_what_is_missing(text, reason):
     assert reason in missing_evidence(text)
 
 
-@pytest.mark.parametrize("name", [f"verify-{n}" for n in range(1, 7)])
+@pytest.mark.parametrize("name", [f"verify-{n}" for n in range(1, 8)])
 def test_the_development_texts_are_judged_right(name):
     assert misjudged(read_rows(ROOT / f"benchmarks/data/development/{name}.jsonl")) == []
