@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from burr_md.errors import BurrError
     from burr_md.memory.saving import Saved, capture, resolve
     from burr_md.recall.search import Hit, search
+    from burr_md.runtime.loops import LoopDetector, Verdict
+    from burr_md.runtime.session import Session
     from burr_md.setup.init import init_store
     from burr_md.store.history.undo import Reversed, redo, undo
     from burr_md.store.store import Store, open_store
@@ -26,6 +28,8 @@ _HOMES = {
     "errors": "BurrError",
     "memory.saving": "Saved capture resolve",
     "recall.search": "Hit search",
+    "runtime.loops": "LoopDetector Verdict",
+    "runtime.session": "Session",
     "setup.init": "init_store",
     "store.history.undo": "Reversed redo undo",
     "store.store": "Store open_store",
@@ -36,11 +40,14 @@ __all__ = [
     "Card",
     "Hit",
     "Imported",
+    "LoopDetector",
     "Match",
     "Outcome",
     "Reversed",
     "Saved",
+    "Session",
     "Store",
+    "Verdict",
     "add",
     "archive",
     "capture",

@@ -21,7 +21,7 @@ COMMANDS = {
     ),
     "Search": "search",
     "History": "log diff undo undo.redo restore purge",
-    "Debugging memory": "capture resolve share share.promote memory audit",
+    "Debugging memory": "capture resolve share share.promote memory audit stats stats.compare",
     "Set-up": "init status mode mode.on mode.strict mode.off config doctor demo help",
 }
 _TARGETS = {

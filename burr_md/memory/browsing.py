@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from burr_md.errors import BurrError
+from burr_md.memory.evidence import evidence_of, note_use
 from burr_md.store.lookup import Found, matches, only
 from burr_md.store.notes.names import FOLDERS
 from burr_md.store.store import Store, retrying
+from burr_md.text.dates import timestamp
 from burr_md.text.wording import quoted
 
 _KINDS = {**{kind: {kind} for kind in FOLDERS.values()}, "lesson": {"knowledge", "tool-strategy"}}
@@ -48,7 +50,7 @@ def list_memory(store: Store, kind: str | None = None) -> list[Listed]:
         listed(Found(*source, n))
         for source in sources
         for n in source[1].tree.by_path.values()
-        if n.kind in kinds
+        if n.kind in kinds and not n.archived
     ]
     return sorted(notes, key=lambda note: (note.created or "", note.id), reverse=True)
 
@@ -56,7 +58,13 @@ def list_memory(store: Store, kind: str | None = None) -> list[Listed]:
 def count_memory(store: Store) -> dict[str, dict[str, int]]:
     """For each store, how many notes of each kind it has."""
     return {
-        each.name: dict(Counter(n.kind for n in each.refresh().tree.notes.values())) for each in store.both()
+        each.name: dict(
+            Counter(
+                "archived lesson" if n.archived and n.kind != "card" else n.kind
+                for n in each.refresh().tree.notes.values()
+            )
+        )
+        for each in store.both()
     }
 
 
@@ -75,6 +83,25 @@ def find_memory(stores: list[Store], reference: str, kind: str | None = None) ->
             "See `burr memory list`.",
         )
     only(reference, list({each.note.id: each.note for each in found}.values()))
+    return found
+
+
+def standing_of(found: Found) -> dict[str, object]:
+    """A note's confidence, and the evidence for it."""
+    evidence = evidence_of(found.store, found.note.id)
+    counts = {use: getattr(evidence, use) for use in ("observed", "shown", "worked", "failed")}
+    confidence = evidence.confidence(found.snapshot.document(found.note).get("confidence"))
+    return {"confidence": confidence, **counts, "lastUsed": evidence.last_used}
+
+
+@retrying
+def give_feedback(store: Store, reference: str, *, worked: bool) -> Found:
+    found = find_memory(store.both(), reference)[0]
+    if found.note.kind == "signal":
+        raise BurrError(
+            f"{found.note.id} is a signal, and has no fix to judge.", "Save one with `burr resolve`."
+        )
+    note_use(store, found.note.id, "worked" if worked else "failed", f"feedback {timestamp()}")
     return found
 
 

@@ -47,47 +47,63 @@ def repository_of(folder: Path) -> str:
 
 
 def origin(folder: Path, output: str, command: str, language: str = "") -> dict[str, str]:
-    """Frontmatter for a new signal or playbook. What cannot be told is empty."""
+    """Frontmatter for a new note. What cannot be told is empty."""
     checkout = find_checkout(folder)
-    folders = list(dict.fromkeys([folder, checkout.top if checkout else folder]))
-    language = language.strip().lower() or _language_of_output(output) or _language_of_project(folders)
+    language = (
+        language.strip().lower() or language_of_output(output) or "".join(languages_of_project(folder)[:1])
+    )
+    listed = manifests(folder)
+    frameworks = [
+        name
+        for name in _LANGUAGES.get(language, ("", "", ""))[2].split()
+        if dependency(listed, name) is not None
+    ]
     return {
         "repository": repository_of(folder),
         "commit": ask_checkout(checkout.top, "rev-parse", "--short", "--verify", "-q", "HEAD")
         if checkout
         else "",
         "language": language,
-        "framework": _framework(folders, language),
-        "tool": _tool(command),
+        "framework": "".join(frameworks[:1]),
+        "tool": tool_of(command),
     }
 
 
-def _language_of_output(output: str) -> str:
+def language_of_output(output: str) -> str:
     endings = Counter(re.findall(r"""\w\.([a-z]{1,5})(?=:\[?\d|\(\d|", line|:? line \d)""", output))
     votes = {name: sum(endings[ending] for ending in row[0].split()) for name, row in _LANGUAGES.items()}
     return max(votes, key=votes.__getitem__) if any(votes.values()) else ""
 
 
-def _language_of_project(folders: list[Path]) -> str:
-    marked = (
-        name for f in folders for name, row in _LANGUAGES.items() for m in row[1].split() if (f / m).is_file()
+def languages_of_project(folder: Path) -> list[str]:
+    return [name for name, _ in _markers(folder)]
+
+
+def manifests(folder: Path) -> str:
+    """The text of the files in which the project names its dependencies."""
+    return "\n".join(decode(read_if_present(path) or b"")[:200_000] for _, path in _markers(folder))
+
+
+def _markers(folder: Path) -> list[tuple[str, Path]]:
+    checkout = find_checkout(folder)
+    folders = dict.fromkeys([folder, checkout.top if checkout else folder])
+    places = (
+        (name, each / marker)
+        for each in folders
+        for name, row in _LANGUAGES.items()
+        for marker in row[1].split()
     )
-    return next(marked, "")
+    return [(name, path) for name, path in places if path.is_file()]
 
 
-def _framework(folders: list[Path], language: str) -> str:
-    _, markers, frameworks = _LANGUAGES.get(language, ("", "", ""))
-    manifests = "package.json" if language == "typescript" else markers
-    text = "\n".join(decode(read_if_present(f / name) or b"") for f in folders for name in manifests.split())
-    used = (
-        name
-        for name in frameworks.split()
-        if re.search(rf"""(?im)(?:^|["'>]){re.escape(name)}(?![\w ]\w)""", text)
-    )
-    return next(used, "").lstrip("@").partition("/")[0]
+def dependency(listed: str, name: str) -> str | None:
+    """The version that manifests give for a package: empty if they give none, and None if they do not name it."""
+    named = rf"""(?im)(?:^|["'>]){re.escape(name)}(?![\w ]\w)(?:\[\w+\])?["':=~^><, ]*+(\d[\w.]*)?"""
+    found = re.search(named, listed)
+    return (found[1] or "") if found else None
 
 
-def _tool(command: str) -> str:
+def tool_of(command: str) -> str:
     words = re.sub(r"\S*python[\d.]* -m ", "", command.rpartition("&&")[2]).split()
     programs = (word.rpartition("/")[2] for word in words if "=" not in word and word not in _LAUNCHERS)
     return program if re.fullmatch(r"[A-Za-z][\w+-]{0,30}", program := next(programs, "")) else ""

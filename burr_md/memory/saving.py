@@ -1,5 +1,6 @@
 """Capturing unsolved failures and saving verified fixes. Nothing that is known already is overwritten."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -127,7 +128,9 @@ def resolve_with(
     # The playbook is written before any signal goes, so that a crash between the two stores loses nothing.
     known = _known_in_both_stores(store, record)
     elsewhere = [
-        each for each in known if each.found.note.kind == "signal" and each.found.store.root != target.root
+        each
+        for each in known
+        if _is_answered(each, header["repository"]) and each.found.store.root != target.root
     ]
     saved = _save(target, "playbook", heading, header, _with_signals(record, elsewhere, redact), redact)
     if elsewhere:
@@ -142,16 +145,22 @@ def _known_in_both_stores(store: Store, record: Record) -> list[Compared]:
     return same_failures([(each, each.refresh()) for each in store.both()], record)
 
 
-def same_failures(sources: Sequence[tuple[Store, Snapshot]], record: Record) -> list[Compared]:
-    """The signals and playbooks whose key line is the same failure as `record`'s, closest first."""
+def same_failures(
+    sources: Sequence[tuple[Store, Snapshot]],
+    record: Record,
+    kinds: Sequence[str] = ("signal", "playbook", "candidate"),
+) -> list[Compared]:
+    """The notes whose key line is the same failure as `record`'s, closest first."""
     seen = statements(record.failure)[:1] or [replace(key_line(record.failure), weight=1)]
-    if not any(path.startswith("memory/") for _, snapshot in sources for path in snapshot.files):
+    if not any(
+        path.startswith(("memory/", "candidates/", "archive/"))
+        for _, snapshot in sources
+        for path in snapshot.files
+    ):
         return []
     compared = with_searcher(
         sources,
-        lambda searcher: compare_with_memory(
-            searcher, seen, lambda found: found.note.kind in ("signal", "playbook")
-        ),
+        lambda searcher: compare_with_memory(searcher, seen, lambda found: found.note.kind in kinds),
     )
     # A message too slight to be confident of is still the same as its exact repeat.
     same = [c for c in compared.values() if c.likeness.same or gist(c.record.failure) == gist(record.failure)]
@@ -160,7 +169,7 @@ def same_failures(sources: Sequence[tuple[Store, Snapshot]], record: Record) -> 
 
 def new_path(kind: str, title: str, note_id: str, header: Mapping[str, object]) -> str:
     shelf = names.slug(str(header.get("language") or header.get("tool") or "")) or "general"
-    folder = f"memory/{kind}s/{shelf}"
+    folder = f"{next(top for top, held in names.FOLDERS.items() if held == kind)}/{shelf}"
     return f"{folder}/{names.new_stem(title, note_id, folder)}.md"
 
 
@@ -176,11 +185,11 @@ def _save(
     """One change: the new or extended note and, for a playbook, the end of its signals in the same store."""
     with store.change() as change:
         known = same_failures([(store, change.snapshot)], record)
-        signals = [each for each in known if each.found.note.kind == "signal"]
+        signals = [each for each in known if _is_answered(each, str(header["repository"]))]
         if redact:
             record = _with_signals(record, signals, redact)
             change.remove(each.found.note for each in signals)
-        peers = [each for each in known if each.found.note.kind == kind]
+        peers = [each for each in known if each.found.note.kind == kind and not each.found.note.archived]
         twin = next((each.found.note for each in peers if gist(each.record.fix) == gist(record.fix)), None)
         if twin:
             add_to(change.edit(twin), record, title)
@@ -195,7 +204,7 @@ def _save(
     elif peers:
         notify(f"It stands beside {peers[0].found.note.id}, which has another fix for the same failure.")
     if redact and signals:
-        notify(f"Closed {count(len(signals), 'signal')}, keeping the attempts.")
+        notify(_closed(signals))
     return Saved(note_id, store.root / path)
 
 
@@ -209,15 +218,27 @@ def _add(
     return note_id, path
 
 
+def _is_answered(known: Compared, repository: str) -> bool:
+    """A playbook closes the signals of its failure, and confirms the candidates that its repository gave."""
+    kind = known.found.note.kind
+    return kind == "signal" or (kind == "candidate" and known.record.repository == repository)
+
+
+def _closed(signals: Sequence[Compared]) -> str:
+    kinds = Counter(each.found.note.kind for each in signals)
+    return f"Closed {' and '.join(count(number, kind) for kind, number in kinds.items())}, keeping what was known."
+
+
 def _with_signals(record: Record, signals: Sequence[Compared], redact: Redactor) -> Record:
     """`record` with what its signals knew. They may have been edited by hand, so they are redacted afresh."""
     for found, signal, _ in signals:
+        observed = signal.fix and f"Before the check passed, burr saw:\n\n{signal.fix}"
         seen = occurrence(signal, found.note.title, body_of(record))
         record = replace(
             record,
             attempts=distinct([*map(redact, signal.attempts), *record.attempts]),
             why="\n\n".join(distinct([record.why, redact(signal.why)])),
-            context="\n\n".join(distinct([record.context, redact(signal.context)])),
+            context="\n\n".join(distinct([record.context, redact(signal.context), redact(observed)])),
             occurrences="\n\n".join(filter(None, [record.occurrences, redact(seen)])),
         )
     return record
@@ -226,10 +247,10 @@ def _with_signals(record: Record, signals: Sequence[Compared], redact: Redactor)
 def _close(signals: Sequence[Compared], playbook: Saved) -> None:
     try:
         with signals[0].found.store.change(
-            f"close {count(len(signals), 'signal')}, resolved by {playbook.id}"
+            f"close {count(len(signals), 'note')}, resolved by {playbook.id}"
         ) as change:
             change.remove(filter(None, (change.tree.notes.get(each.found.note.id) for each in signals)))
-        notify(f"Closed {count(len(signals), 'signal')}, keeping the attempts.")
+        notify(_closed(signals))
     except BurrError as error:
         notify(f"The playbook is saved, but its signal stays open: {error.cause}")
 

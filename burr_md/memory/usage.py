@@ -1,18 +1,14 @@
 """The log of how debugging memory is used in a project. It holds ids and outcomes, never a query's text."""
 
-import json
-import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from burr_md.errors import BurrError, DiscardError
-from burr_md.store import disk
+from burr_md.store import logs
 from burr_md.store.store import Store
-from burr_md.text.dates import timestamp
 
 _ROTATE_AT = 2 * 1024 * 1024
 
@@ -42,14 +38,27 @@ def record(store: Store, command: str, **facts: object) -> None:
         return
     with suppress(OSError, BurrError):
         holder.make_private_folder(holder.local)
-        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | disk.NO_FOLLOW, 0o600)
-        with open(
-            descriptor, "wb", buffering=0
-        ) as file:  # one write to a file in append mode is never interleaved
-            file.write(json.dumps({"time": timestamp(), "command": command, **facts}).encode() + b"\n")
-            full = file.tell() > _ROTATE_AT
-        if full:
-            os.replace(path, path.with_suffix(".old"))
+        logs.append(path, {"command": command, **facts}, rotate_at=_ROTATE_AT)
+
+
+def adopt(store: Store, old_events: Iterable[Mapping[str, object]]) -> int:
+    """Take in the lines of burr-memory's log that are not here yet. It logs a search, and then its outcome."""
+    known, added = (
+        {(event["time"], event["command"]) for event in logs.read_rotated(_log_of(store), "command")},
+        0,
+    )
+    for old in old_events:
+        verb, time = str(old.get("verb")), str(old.get("ts"))
+        command, facts = ("search", {"outcome": verb}) if verb in ("hit", "miss") else (verb, {})
+        if (
+            verb in ("hit", "miss", "capture", "resolve", "discard", "promote")
+            and (time, command) not in known
+        ):
+            record(
+                store, command, time=time, **facts, **({"reason": old["reason"]} if "reason" in old else {})
+            )
+            added += 1
+    return added
 
 
 @contextmanager
@@ -64,11 +73,11 @@ def logging_discards(store: Store) -> Iterator[None]:
 def audit(store: Store) -> Audit:
     """What was asked of memory in this project or, outside any, in none."""
     path = _log_of(store)
-    events = [] if path.parent.is_symlink() else [*_events(path.with_suffix(".old")), *_events(path)]
+    events = [] if path.parent.is_symlink() else logs.read_rotated(path, "command")
     commands = Counter(event["command"] for event in events)
     outcomes = Counter(str(event.get("outcome")) for event in events)
     return Audit(
-        since=events[0]["time"] if events else None,
+        since=min((event["time"] for event in events), default=None),
         searches=commands["search"],
         hits=outcomes["hit"] + outcomes["confident"],
         confident=outcomes["confident"],
@@ -79,13 +88,3 @@ def audit(store: Store) -> Audit:
         promotes=commands["promote"],
         discards=dict(Counter(str(event.get("reason")) for event in events if event["command"] == "discard")),
     )
-
-
-def _events(path: Path) -> Iterator[dict[str, Any]]:
-    for line in (disk.read_if_present(path) or b"").splitlines():
-        with suppress(ValueError, RecursionError):
-            event = json.loads(line)
-            if isinstance(event, dict) and all(
-                isinstance(event.get(key), str) for key in ("time", "command")
-            ):
-                yield event

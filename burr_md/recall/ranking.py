@@ -8,6 +8,8 @@ from typing import NamedTuple
 from burr_md.index.query import Query, understand
 from burr_md.index.searcher import Searcher
 from burr_md.index.terms import fold
+from burr_md.memory.evidence import evidence_of
+from burr_md.memory.scope import Situation, fit
 from burr_md.store.lookup import Found
 from burr_md.text.wording import one_line
 
@@ -17,7 +19,8 @@ _VERBATIM_CHECKS = 400
 _WEAKEST = 0.15  # of the best score: below it, a hit that lacks some of the words is noise
 _COMPARED = 12
 _KEY_LINES = 3
-_THIS_REPOSITORY = 1.05
+_KIND_LEAD = {"playbook": 4, "signal": 0}  # lessons come between
+_SCOPE_STEP = 0.04
 
 
 class Ranked(NamedTuple):
@@ -28,7 +31,7 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    searcher: Searcher, text: str, accept: Accept, limit: int, repository: str
+    searcher: Searcher, text: str, accept: Accept, limit: int, situation: Situation
 ) -> tuple[Query, list[Ranked]]:
     is_log = "\n" in text.strip()
     query = understand(searcher, _what_matters(text) if is_log else text, pasted=is_log)
@@ -36,7 +39,7 @@ def rank(
     if not (phrase := phrase_of(text)).isalnum():
         ranked = _lift_verbatim(ranked, phrase, limit)
     if searcher.holds_errors():
-        ranked = _lift_failures(searcher, ranked, text, accept, repository)
+        ranked = _lift_failures(searcher, ranked, text, accept, situation)
     # A shared playbook is in both stores under one id.
     firsts: dict[tuple[str, str], Ranked] = {}
     for each in ranked:
@@ -46,6 +49,16 @@ def rank(
         if len(firsts) == limit:
             break
     return query, list(firsts.values())
+
+
+def standing(found: Found, situation: Situation) -> float:
+    """A factor near 1: more for a note that has proved itself and whose scope agrees with the situation."""
+    store, snapshot, note = found
+    document = snapshot.document(note)
+    confidence = evidence_of(store, note.id).confidence(document.get("confidence"))
+    agreement = fit(document, situation) | ({} if store.is_home else {"repository": True})
+    scope = sum(_SCOPE_STEP if agrees else -_SCOPE_STEP for agrees in agreement.values())
+    return (0.6 + confidence / 2) * (1 + scope)
 
 
 def phrase_of(text: str) -> str:
@@ -97,7 +110,7 @@ def _lift_verbatim(ranked: Sequence[Ranked], phrase: str, limit: int) -> list[Ra
 
 
 def _lift_failures(
-    searcher: Searcher, ranked: list[Ranked], text: str, accept: Accept, repository: str
+    searcher: Searcher, ranked: list[Ranked], text: str, accept: Accept, situation: Situation
 ) -> list[Ranked]:
     """The same failure goes above all else; a fix above an open signal; this repository's above another's."""
     from burr_md.memory.failures.comparing import likeness
@@ -108,13 +121,13 @@ def _lift_failures(
     compared = compare_with_memory(searcher, statements(text), accept, leading)
     by_note = {each.found.note: each for each in ranked}
     best = ranked[0].score if ranked else 1.0
-    for note, (found, record, (same, closeness)) in compared.items():
-        local = _THIS_REPOSITORY if record.repository == repository != "" or not found.store.is_home else 1.0
+    for note, (found, _, (same, closeness)) in compared.items():
+        worth = standing(found, situation)
         if same:
-            score = best * (3 + 2 * (note.kind != "signal") + closeness * local)
+            score = best * (3 + _KIND_LEAD.get(note.kind, 2) + closeness * worth)
             by_note[note] = Ranked(found, score, complete=True, confident=True)
         elif each := by_note.get(note):
-            by_note[note] = each._replace(score=each.score * (1 + closeness**2) * local)
+            by_note[note] = each._replace(score=each.score * (1 + closeness**2) * worth)
 
     # Found by words, a signal may outscore the playbook that answers it.
     signals, playbooks = (

@@ -1,5 +1,6 @@
 """Search: cards and debugging memory of both stores, ranked together."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -9,12 +10,14 @@ from burr_md.index.searcher import with_searcher
 from burr_md.index.terms import tokens
 from burr_md.memory import usage
 from burr_md.memory.browsing import kinds_named
-from burr_md.memory.origin import repository_of
+from burr_md.memory.evidence import note_use
+from burr_md.memory.scope import situation_of
 from burr_md.notices import notify
 from burr_md.recall.ranking import Ranked, phrase_of, rank, verbatim
 from burr_md.recall.snippets import best_snippet
 from burr_md.store.lookup import Found, breadcrumb, find_note
 from burr_md.store.store import Store, retrying
+from burr_md.text.dates import timestamp
 from burr_md.text.encoding import well_formed
 
 QUERY_LIMIT = 1024 * 1024
@@ -22,8 +25,9 @@ QUERY_LIMIT = 1024 * 1024
 
 @dataclass(frozen=True)
 class Hit:
-    """`confident` means that this note records the same failure as the query. Playbooks have `cause` and `fix`.
+    """`confident` means that this note records the same failure as the query.
 
+    Playbooks and lessons have `cause` and `fix`.
     `line` is where `snippet` stands in the file, and `highlights` are the spans of it that matched.
     """
 
@@ -63,14 +67,14 @@ def search(
         note = found.note
         if note.kind not in kinds or (top and top.id not in (step.id for step in (note, *note.ancestors()))):
             return False
-        return include_archived or not (note.archived or (note.path or "").startswith("archive/"))
+        return include_archived or not note.archived
 
     query = well_formed(query)
     phrase = phrase_of(query)
     if tokens(query):
-        repository = repository_of(store.opened_from)
+        situation = situation_of(store.opened_from, query)
         understood, ranked = with_searcher(
-            sources, lambda index: rank(index, query, accept, limit, repository)
+            sources, lambda index: rank(index, query, accept, limit, situation)
         )
         terms = {form for word in understood.words for form in word.forms}
         hits = [_hit(each, terms, phrase) for each in ranked]
@@ -80,6 +84,9 @@ def search(
         every = (Found(each, seen, note) for each, seen in sources for note in seen.tree.by_path.values())
         holding = (found for found in every if accept(found) and verbatim(found, phrase))
         hits = [_hit(Ranked(found, 1.0, complete=True), set(), phrase) for found in islice(holding, limit)]
+    if hits and hits[0].kind in ("knowledge", "tool-strategy"):
+        with suppress(OSError):  # being found keeps a lesson from going stale
+            note_use(store, hits[0].id, "shown", f"search {timestamp()[:10]}")
     usage.record(store, "search", outcome="miss" if not hits else "confident" if hits[0].confident else "hit")
     return hits
 
@@ -101,7 +108,7 @@ def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
     store, snapshot, note = ranked.found
     document = snapshot.document(note)
     snippet = best_snippet(document.text, document.body, terms, phrase)
-    record = read_record(document, note.title) if note.kind == "playbook" else None
+    record = read_record(document, note.title) if note.kind not in ("card", "signal") else None
     return Hit(
         id=note.id,
         kind=note.kind,

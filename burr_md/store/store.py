@@ -102,6 +102,13 @@ class Store:
         if folder == self.local and not os.path.lexists(folder / ".gitignore"):
             disk.replace_file(folder / ".gitignore", b"*\n")
 
+    def make_log_folder(self, name: str) -> None:
+        """Make a folder of the home store that is no part of history."""
+        if not (self.root / name).is_dir():
+            self.root.mkdir(0o700, parents=True, exist_ok=True)
+            self.make_private_folder(self.local)
+            (self.root / name).mkdir(0o700, parents=True, exist_ok=True)
+
     @property
     def catalog(self) -> Catalog:
         if self._catalog is None:

@@ -10,6 +10,7 @@ from burr_md.store.notes.facts import Facts
 from burr_md.store.notes.names import CARDS, base_name, folder_of, without_extension
 
 _NO_FACTS = Facts()
+_LESSON_KINDS = ("playbook", "knowledge", "tool-strategy")
 
 
 class Note:
@@ -57,6 +58,8 @@ class Note:
 
     @property
     def archived(self) -> bool:
+        if self.kind != "card" and (self.path or "").startswith("archive/"):
+            return True
         note: Note | None = self
         while note is not None:
             if note.facts.archived:
@@ -138,6 +141,8 @@ class Tree:
         rivals: dict[str, list[Note]] = {}
         for path, facts in note_files:
             kind = "card" if path.startswith("cards/") else names.kind_of(path) or "card"
+            if kind != "card" and facts.kind in _LESSON_KINDS and path.startswith("archive/"):
+                kind = facts.kind
             note = self.by_path[path] = Note(claimed_id(path, facts), path, kind, facts)
             first = self.notes.setdefault(note.id, note)
             if first is not note:
@@ -236,8 +241,12 @@ def _card_folders(paths: Iterable[str]) -> set[str]:
 
 
 def note_files(files: Mapping[str, str], facts: Mapping[str, Facts]) -> Iterator[tuple[str, Facts]]:
-    """The paths among `files` that hold readable notes."""
+    """The paths among `files` that hold readable notes, less burr-memory's that have been converted."""
+    replaced = {known.replaces for known in facts.values()} - {""}
     for path, blob in files.items():
         known = facts.get(blob)
-        if known is not None and not known.skipped and names.is_note_name(path):
+        if known is None or known.skipped or not names.is_note_name(path):
+            continue
+        converted = replaced and not known.id and base_name(without_extension(path)) in replaced
+        if not (converted and path.startswith("memory/")):
             yield path, known

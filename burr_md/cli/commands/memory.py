@@ -16,7 +16,7 @@ memory = typer.Typer(name="memory", invoke_without_command=True, rich_markup_mod
 
 @memory.callback()
 def overview(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """Look at debugging memory, and forget parts of it."""
+    """Look at debugging memory, and look after it."""
     if ctx.invoked_subcommand is None:
         summary(as_json)
 
@@ -37,10 +37,10 @@ def counted(kinds: dict[str, int]) -> str:
 
 @memory.command("list")
 def list_(
-    kind: Annotated[str | None, typer.Option(help="Only playbook, signal or lesson.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Only playbook, signal, lesson or candidate.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List playbooks and open signals, newest first."""
+    """List playbooks, open signals and lessons, newest first."""
     notes = browsing.list_memory(nearest_store(), kind)
     if as_json:
         say_json({"results": [vars(note) for note in notes]})
@@ -56,11 +56,18 @@ def list_(
 def inspect(note: NoteId, as_json: AsJson = False) -> None:
     """Show one note whole."""
     found = browsing.find_memory(nearest_store().both(), note)[0]
+    standing = browsing.standing_of(found)
     listed, document = browsing.listed(found), found.snapshot.document(found.note)
     if as_json:
-        say_json({**vars(listed), **vars(record_of(found)), "frontmatter": document.values})
+        say_json({**vars(listed), **vars(record_of(found)), "frontmatter": document.values, **standing})
     else:
         show(f"{paint(str(listed.path), 'dim')}\n{safe(document.text.rstrip())}")
+        show(
+            paint(
+                "\n" + ", ".join(f"{key} {value}" for key, value in standing.items() if value is not None),
+                "dim",
+            )
+        )
 
 
 @memory.command()
@@ -72,3 +79,55 @@ def forget(note: NoteId, home: Global = False, as_json: AsJson = False) -> None:
     else:
         undo = "burr undo --global" if gone.store == "global" else "burr undo"
         say(f"Forgot the {gone.kind} [{gone.id}] {one_line(gone.title)}\nTo take that back: {undo}")
+
+
+@memory.command()
+def feedback(
+    note: NoteId,
+    worked: Annotated[
+        bool | None, typer.Option("--worked/--failed", help="How the fix did this time.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Record that a fix was tried again."""
+    if worked is None:
+        raise typer.BadParameter("give --worked or --failed.")
+    found = browsing.give_feedback(nearest_store(), note, worked=worked)
+    standing = browsing.standing_of(found)
+    if as_json:
+        say_json({"id": found.note.id, **standing})
+    else:
+        say(f"[{found.note.id}] now has confidence {standing['confidence']}.")
+
+
+@memory.command()
+def prune(
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Age out unused lessons, surplus candidates and old runs."""
+    from burr_md.runtime import upkeep
+
+    pruned = upkeep.prune(nearest_store(), dry_run=dry_run)
+    if as_json:
+        say_json({"notes": [vars(note) for note in pruned.notes], "runs": pruned.runs, "dryRun": dry_run})
+        return
+    for note in pruned.notes:
+        say(f"{note.fate:<9}[{note.id}] {one_line(note.title, 100)}")
+    done = f"{count(len(pruned.notes), 'note')} and {count(len(pruned.runs), 'run')}"
+    undo = " To take back the notes' part: burr undo --global" if pruned.notes else ""
+    say(f"Would prune {done}." if dry_run else f"Pruned {done}.{undo}")
+
+
+@memory.command("import")
+def import_(as_json: AsJson = False) -> None:
+    """Convert what burr-memory left in either store. The originals are kept."""
+    from burr_md.runtime import upkeep
+
+    done = upkeep.import_burr_memory(nearest_store())
+    if as_json:
+        say_json(vars(done))
+    else:
+        say(
+            f"Converted {count(done.notes, 'note')}, {count(done.runs, 'run')} and {count(done.usage, 'usage event')}."
+        )

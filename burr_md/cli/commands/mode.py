@@ -30,7 +30,7 @@ def on(home: Global = False, as_json: AsJson = False) -> None:
 
 
 def strict(home: Global = False, as_json: AsJson = False) -> None:
-    """Set the mode to strict: agents are to search before they debug."""
+    """Set the mode to strict: agents are also told to search before they debug."""
     mode("strict", home, as_json)
 
 

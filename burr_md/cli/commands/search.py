@@ -44,7 +44,7 @@ def search(
 
 def _hit_json(hit: Hit) -> dict[str, object]:
     keys = ("id", "kind", "store", "title", "path", "line", "score", "confident", "snippet")
-    return {key: getattr(hit, key) for key in (*keys, *(("cause", "fix") if hit.kind == "playbook" else ()))}
+    return {key: getattr(hit, key) for key in (*keys, *(("cause", "fix") if hit.fix is not None else ()))}
 
 
 def _hit_lines(hit: Hit) -> Iterator[str]:

@@ -39,7 +39,7 @@ FAILURE = _pattern(
        | ^\W*(?:fail|cancelled)\ [1-9] | ^\s*not\ ok\b | \+\d+\ -[1-9]\d*:
        | {_EXIT}-?[1-9] | non-?zero\ exit | \bmake(?:\[\d+\])?:\ \*\*\*
        | (?-i:\bFAIL(?:ED|URES?)?\b) | \bbuild\ fail | would\ (?:be\ )?reformat
-       | \b(?:keyboard)?interrupt(?:ed)?\b | ^!{5,}\ \S | segmentation\ fault | core\ dumped
+       | \b(?:keyboard)?interrupt(?:ed)?\b | ^!{{5,}}\ \S | segmentation\ fault | core\ dumped
        | \b(?:success|passed|ok)\W{{1,4}}false\b | unreachable=[1-9] | too\ many\ warnings | (?-i:\bSIG[A-Z]{{3,4}}\b)
        | (?<![\d.])(?!100)\d\d?(?:\.\d+)?%\ (?:{_CHECKS}\ )?pass"""
 )

@@ -21,6 +21,9 @@ class Facts(NamedTuple):
     archived: bool | None = None
     pinned: bool = False
     has_body: bool = False
+    kind: str = ""  # heeded only in the archive: elsewhere the folder decides
+    learned: bool = False
+    replaces: str = ""  # the name of the burr-memory file that it was converted from
     conflict: int = 0  # the line on which conflict markers open
     links: tuple[tuple[int, str], ...] = ()  # relative ones, by line
     problems: tuple[tuple[int, str], ...] = ()
@@ -74,6 +77,9 @@ def read_facts(data: bytes) -> Facts:
         archived=flag("archived"),
         pinned=bool(flag("pinned")),
         has_body=bool(body.strip()),
+        kind=document.get("kind"),
+        learned=bool(truth(document.get("learned"))),
+        replaces=document.get("replaces"),
         conflict=markdown.conflict_line(text),
         links=tuple(markdown.relative_links(text)),
         problems=tuple(sorted(problems)),

@@ -1,0 +1,66 @@
+"""What became of each note when it was used. This is logged at home, so using a fix never rewrites it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from burr_md.store import logs
+from burr_md.store.notes.names import hashed_id, is_standard_id
+from burr_md.store.store import Store
+
+Use = Literal["observed", "shown", "worked", "failed"]
+
+_STATED = {"low": 0.6, "medium": 0.75, "high": 0.9}
+_GAIN, _LOSS, _LOWEST, _HIGHEST = 0.05, 0.15, 0.10, 0.99
+VERIFIED, LEARNED = 0.8, 0.65
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each count is of distinct occasions, such as sessions, so that replaying a run adds nothing."""
+
+    observed: int = 0
+    shown: int = 0
+    worked: int = 0
+    failed: int = 0
+    last_used: str | None = None
+
+    @property
+    def earned(self) -> float:
+        """The two sightings that admit a lesson are in its stated confidence already."""
+        return _GAIN * (self.worked + max(0, self.observed - 2)) - _LOSS * self.failed
+
+    def confidence(self, stated: str) -> float:
+        """From 0.10 to 0.99, starting from the `confidence` that the note states."""
+        try:
+            base = float(stated)
+        except ValueError:
+            base = _STATED.get(stated.lower(), VERIFIED)
+        return round(min(_HIGHEST, max(_LOWEST, (base if 0 <= base <= 1 else VERIFIED) + self.earned)), 2)
+
+
+def evidence_file(store: Store, note_id: str) -> Path:
+    return (
+        store.home.root
+        / "metrics/evidence"
+        / f"{note_id if is_standard_id(note_id) else hashed_id(note_id)}.jsonl"
+    )
+
+
+def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | None = None) -> bool:
+    """Log a use. False if that occasion has been counted already."""
+    path = evidence_file(store, note_id)
+    if any((event["use"], event.get("occasion")) == (use, occasion) for event in logs.read(path, "use")):
+        return False
+    store.home.make_log_folder("metrics/evidence")
+    logs.append(path, {"use": use, "occasion": occasion, **({"time": time} if time else {})})
+    return True
+
+
+def evidence_of(store: Store, note_id: str) -> Evidence:
+    events = logs.read(evidence_file(store, note_id), "use")
+    uses = [use for use, _ in {(event["use"], str(event.get("occasion"))) for event in events}]
+    last_used = max((event["time"] for event in events if event["use"] != "failed"), default=None)
+    return Evidence(
+        uses.count("observed"), uses.count("shown"), uses.count("worked"), uses.count("failed"), last_used
+    )

@@ -1,0 +1,84 @@
+"""From something observed to a lesson: a candidate first, admitted when another session sees the same."""
+
+from dataclasses import dataclass
+
+from burr_md.memory.evidence import LEARNED, evidence_of, note_use
+from burr_md.memory.failures.key_lines import title_of
+from burr_md.memory.origin import origin
+from burr_md.memory.records import Record, add_to, body_of, gist
+from burr_md.memory.saving import new_path, same_failures
+from burr_md.store.change import Change, Place
+from burr_md.store.notes.document import Document
+from burr_md.store.store import Store, retrying
+from burr_md.store.tree import Note
+from burr_md.text.dates import timestamp
+from burr_md.text.wording import quoted
+
+SESSIONS_TO_ADMIT = 2
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A check failed, these things changed, and the same check passed. All of it is redacted already."""
+
+    check: str
+    error: str
+    files: tuple[str, ...]
+    commands: tuple[str, ...]
+    passing: str
+
+    @property
+    def remedy(self) -> str:
+        """Files and commands in a fixed order, so that the same remedy always reads the same."""
+        steps = [f"Changed `{name}`." for name in sorted(self.files)]
+        return "\n".join(
+            f"- {step}" for step in (*steps, *(f"Ran `{command}`." for command in self.commands))
+        )
+
+
+@dataclass(frozen=True)
+class Learned:
+    """`stage` is `candidate`, `admitted` (just now) or `known`."""
+
+    id: str
+    stage: str
+
+
+@retrying
+def learn(store: Store, seen: Observation, session: str) -> Learned:
+    """Record an observation. It joins a note with the same failure, repository and remedy, and no other."""
+    home, title = store.home, title_of(seen.error)
+    record = Record(seen.error, fix=seen.remedy, verification=f"$ {seen.check}\n{seen.passing}".strip())
+    header = origin(store.opened_from, seen.error, seen.check)
+    with home.change() as change:
+        known = same_failures([(home, change.snapshot)], record, ("candidate", "knowledge", "tool-strategy"))
+        alike = (
+            c
+            for c in known
+            if gist(c.record.fix) == gist(record.fix) and c.record.repository == header["repository"]
+        )
+        twin = next((each.found.note for each in alike), None)
+        if twin is None:
+            note_id = change.new_id()
+            values = {"title": title, "id": note_id, "created": timestamp(), "kind": "candidate", **header}
+            document = Document.new({**values, "confidence": LEARNED, "learned": True}, body_of(record))
+            change.write(new_path("candidate", title, note_id, header), document.to_bytes())
+            change.commit(f"propose {quoted(title)}")
+            note_use(home, note_id, "observed", session)
+            return Learned(note_id, "candidate")
+        note_use(home, twin.id, "observed", session)
+        if twin.kind != "candidate" and not twin.archived:
+            return Learned(twin.id, "known")
+        if evidence_of(home, twin.id).observed < SESSIONS_TO_ADMIT:
+            return Learned(twin.id, "candidate")
+        _admit(change, twin, "knowledge" if seen.files else "tool-strategy", record)
+        return Learned(twin.id, "admitted")
+
+
+def _admit(change: Change, note: Note, kind: str, record: Record) -> None:
+    document = change.edit(note)
+    document.set("kind", kind)
+    document.unset("status")
+    add_to(document, record, note.title)
+    change.put(note, Place(None, new_path(kind, note.title, note.id, document.values)))
+    change.commit(f"admit {quoted(note.title)} as a lesson")

@@ -1,0 +1,78 @@
+"""What may be put before an agent unasked: the fix for its very failure, and the lessons of its project."""
+
+from dataclasses import dataclass
+
+from burr_md.index.searcher import with_searcher
+from burr_md.memory.evidence import evidence_of
+from burr_md.memory.failures.key_lines import statements
+from burr_md.memory.matching import compare_with_memory, record_of
+from burr_md.memory.records import Record
+from burr_md.memory.scope import Situation, applies, situation_of
+from burr_md.recall.ranking import standing
+from burr_md.store.lookup import Found
+from burr_md.store.store import Store, retrying
+
+_LESSONS = ("knowledge", "tool-strategy")
+_TRUSTED = 0.4  # a fix that has failed more than this allows is still searchable, but is not offered
+
+
+@dataclass(frozen=True)
+class Offer:
+    id: str
+    kind: str
+    title: str
+    created: str | None
+    confidence: float
+    record: Record
+
+
+@retrying
+def fix_for(store: Store, output: str, command: str) -> Offer | None:
+    sources = [(each, each.refresh()) for each in store.both()]
+    sources = [source for source in sources if any(path.startswith("memory/") for path in source[1].files)]
+    if not sources:
+        return None
+    seen, situation = statements(output), situation_of(store.opened_from, output, command)
+    compared = with_searcher(
+        sources,
+        lambda index: compare_with_memory(index, seen, lambda f: _is_live(f, ("playbook", *_LESSONS))),
+    )
+    same = [each for each in compared.values() if each.likeness.same and each.record.fix]
+    same.sort(
+        key=lambda each: (
+            each.found.note.kind != "playbook",
+            -each.likeness.closeness * standing(each.found, situation),
+        )
+    )
+    return next(filter(None, (_offer(each.found, situation) for each in same)), None)
+
+
+@retrying
+def lessons_for(store: Store, limit: int) -> list[Offer]:
+    """The best lessons in scope that are not stale."""
+    sources = [(each, each.refresh()) for each in store.both()]
+    notes = [
+        Found(*source, note)
+        for source in sources
+        for note in source[1].tree.by_path.values()
+        if note.kind in _LESSONS
+    ]
+    fresh = [
+        f for f in notes if _is_live(f, _LESSONS) and f.snapshot.document(f.note).get("status") != "stale"
+    ]
+    situation = situation_of(store.opened_from)
+    fresh.sort(key=lambda found: (-standing(found, situation), found.note.id))
+    return list(filter(None, (_offer(found, situation) for found in fresh)))[:limit]
+
+
+def _is_live(found: Found, kinds: tuple[str, ...]) -> bool:
+    return found.note.kind in kinds and not found.note.archived and not found.note.facts.conflict
+
+
+def _offer(found: Found, situation: Situation) -> Offer | None:
+    store, snapshot, note = found
+    document = snapshot.document(note)
+    confidence = evidence_of(store, note.id).confidence(document.get("confidence"))
+    if confidence < _TRUSTED or not applies(document, note.kind, situation):
+        return None
+    return Offer(note.id, note.kind, note.title, note.facts.created, confidence, record_of(found))

@@ -1,0 +1,1 @@
+"""What burr does with a coding agent's tool calls, whichever host reports them."""

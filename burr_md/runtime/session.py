@@ -1,0 +1,86 @@
+"""A coding agent's session, as its host reports it. A host may make a new object, or process, for every call."""
+
+import os
+
+from burr_md.errors import BurrError
+from burr_md.redaction import Redactor
+from burr_md.runtime.loops import Verdict, judge
+from burr_md.runtime.runs import Run, note_activity
+from burr_md.runtime.steps import Arguments, Step, proposed
+from burr_md.store.config import load_settings
+from burr_md.store.location import find_checkout, working_folder
+from burr_md.store.store import find_store, open_store
+
+
+class Session:
+    """Each method returns what the agent should be told, which is mostly nothing.
+
+    In the mode `off`, all of them do nothing. With `runtime.enabled` false, only `start` does anything.
+    """
+
+    def __init__(
+        self, session_id: str, folder: str | os.PathLike[str] | None = None, *, host: str = ""
+    ) -> None:
+        if not session_id.strip():
+            raise BurrError("A session needs an id.", "Give the one that the host uses.")
+        self._folder, self._host = working_folder(folder), host
+        self._store = find_store(self._folder) or open_store(self._folder, home=True)
+        self._run = Run(self._store.home, session_id)
+        self._settings = load_settings(self._store)
+        self._speaks = self._settings.text("mode") != "off"
+        self._watches = self._speaks and self._settings.flag("runtime.enabled")
+        self._window = self._settings.number("runtime.recentWindow")
+
+    def start(self, budget: int = 2000) -> str:
+        """A briefing of the cards and the lessons in scope, within `budget` tokens. Call it again after compaction."""
+        from burr_md.runtime.briefing import session_briefing
+
+        if self._watches:
+            from burr_md.memory.origin import repository_of
+
+            self._run.log("start", host=self._host[:40], repository=repository_of(self._folder))
+            if self._run.first_time("start"):
+                note_activity(self._store.home, "session", self._run.name)
+        return session_briefing(self._store, self._settings, budget, self._run.name) if self._speaks else ""
+
+    def before_tool(self, tool: str, args: Arguments) -> Verdict:
+        if not self._watches:
+            return Verdict()
+        step = self._step(tool, args)
+        verdict = judge(step, self._run.steps(self._window), self._settings)
+        if verdict.warned:
+            event = "block" if verdict.blocked else "warning"
+            self._run.log(event, tool=tool[:80], call=step.gist, score=verdict.score, reasons=verdict.reasons)
+            note_activity(self._store.home, event, self._run.name)
+        # Some hosts never report how certain calls ended, and such a call may still have changed things.
+        if not verdict.blocked:
+            self._run.log("call", tool=tool[:80], step=step)
+        return verdict
+
+    def after_tool(self, tool: str, args: Arguments, output: str, status: str) -> str:
+        """`status` is `completed` or `failed`. Returns a saved fix for a failure, or a prompt to save a new one."""
+        if not self._watches:
+            return ""
+        from burr_md.runtime.outcomes import Outcome, follow_up
+
+        checkout = find_checkout(self._folder)
+        outcome = Outcome.of(
+            tool, args, output, status, self._step(tool, args), checkout.top if checkout else self._folder
+        )
+        return follow_up(self._store, self._run, outcome, self._window)
+
+    def user_message(self) -> None:
+        """The person has spoken, which lifts any block. What they said is not recorded."""
+        if self._watches:
+            self._run.log("user")
+
+    def end(self) -> None:
+        """Prune memory. An end proves nothing, so a check that is still failing teaches no lesson."""
+        if self._watches:
+            from burr_md.runtime.upkeep import prune
+
+            self._run.log("end")
+            prune(self._store)
+
+    def _step(self, tool: str, args: Arguments) -> Step:
+        return proposed(tool, args, Redactor(personal=True))

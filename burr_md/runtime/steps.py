@@ -1,0 +1,112 @@
+"""A tool call reduced to what the loop guard compares, whatever the host calls its tools."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
+from burr_md.errors import BurrError
+from burr_md.memory.failures.output import plain
+from burr_md.runtime import shell
+
+Arguments = Mapping[str, object]
+Kind = Literal["shell", "edit", "read", "search", "poll", "other", "unknown"]
+
+_TOOLS: dict[Kind, str] = {
+    "shell": "shell bash execcommand localshell shellcommand executebash powershell runcommand runterminalcmd terminal",
+    "edit": "edit write multiedit notebookedit applypatch patch writefile editfile createfile strreplaceeditor",
+    "read": "read view ls list readfile listdir webfetch",
+    "other": "other todowrite todoread updateplan think skill",  # these neither edit nor run anything
+    "search": "search grep glob find websearch codesearch codebasesearch grepsearch filesearch",
+    "poll": "bashoutput taskoutput writestdin wait",
+}
+_KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
+_COMMENTARY = frozenset({"description", "justification", "explanation"})
+
+# What differs between two runs that ended alike. Small whole numbers stay: `5 failed` is not `4 failed`.
+_VARYING = re.compile(
+    r"""\d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
+      | \b\d++(?:\.\d++)?\ ?(?:[mµun]?s|secs?|seconds?|minutes?|m)\b | \b\d++\.\d{3,}+\b(?!\.)
+      | \b0x[0-9a-f]++ | \b(?=[a-f-]{0,40}\d)[0-9a-f-]{8,}+\b | \b\d{5,}+ | /(?:tmp|var/folders)/\S++
+      | \b(?:pid|port|seed|id|node)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++""",
+    re.X | re.I,
+)
+
+
+class Step(NamedTuple):
+    """`status` is `started` until the outcome is known. The digests are of texts, and reveal none of them."""
+
+    call: str
+    kind: str
+    gist: str  # the start of the call, for spotting near repeats
+    status: str = "started"
+    outcome: str = ""
+    rough_outcome: str = ""  # the same for outputs that differ only in numbers
+    may_change: bool = True
+    polls: bool = False
+
+
+USER_MESSAGE = Step("", "user", "", "completed")
+
+
+def kind_of(tool: str, args: Arguments) -> Kind:
+    kind = _KINDS.get(re.sub(r"[^a-z]", "", tool.lower()), "unknown")
+    if kind == "unknown" and re.search(r"(?i)(?:^|_)(?:get|list|read|search|find|view|show)(?:_|$)", tool):
+        return "read"
+    return "read" if kind == "edit" and args.get("command") == "view" else kind
+
+
+def command_of(args: Arguments) -> str:
+    command = args.get("command") or args.get("cmd") or ""
+    if isinstance(command, list):  # such as ["bash", "-lc", "make"]
+        command = (
+            command[2] if len(command) == 3 and command[1] in ("-c", "-lc") else " ".join(map(str, command))
+        )
+    return str(command).strip()
+
+
+def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str) -> Step:
+    if not isinstance(args, Mapping):
+        raise TypeError(f"a tool's args are a mapping, not a {type(args).__name__}")
+    kind = kind_of(tool, args)
+    if kind == "shell":
+        command = command_of(args)
+        call = digest(f"{args.get('workdir') or args.get('cwd') or ''}\0{command}")
+        return Step(
+            call,
+            kind,
+            redact(command[:5000])[:300],
+            may_change=not shell.is_read_only(command),
+            polls=shell.is_polling(command),
+        )
+    text = json.dumps(
+        {str(k): v for k, v in args.items() if k not in _COMMENTARY}, sort_keys=True, default=str
+    )
+    return Step(
+        digest(f"{tool}\0{text}"),
+        kind,
+        redact(text[:5000])[:300],
+        may_change=kind not in ("read", "search", "other"),
+        polls=kind == "poll",
+    )
+
+
+def finished(step: Step, output: str, status: str) -> Step:
+    if status not in ("completed", "failed"):
+        raise BurrError(f"A call's status cannot be {status!r}.", 'Give "completed" or "failed".')
+    ends = plain(output if len(output) <= 40_000 else f"{output[:20_000]}\n{output[-20_000:]}")
+    # A search that finds nothing exits with 1, and has not failed.
+    if not step.may_change and re.fullmatch(
+        r"(?i)\W*(exit code:? 1|no (matches|files|results)( found)?)?\W*", ends
+    ):
+        status = "completed"
+    # Sorted, because hosts interleave stdout and stderr differently from one run to the next.
+    steady = "\n".join(sorted(" ".join(row.split()) for row in _VARYING.sub("#", ends).split("\n")))
+    return step._replace(
+        status=status, outcome=digest(steady), rough_outcome=digest(re.sub(r"\d+", "", steady))
+    )
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
