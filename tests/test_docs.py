@@ -8,6 +8,7 @@ import typer
 
 import burr_md
 from burr_md.cli.app import app
+from burr_md.runtime.reports import run_report
 from burr_md.templates import template
 from burr_md.text.markdown import relative_links
 from tests.support import ROOT
@@ -67,6 +68,12 @@ def test_the_readmes_examples_run(repo, burr):
     ]
     assert "Bugs › Invoice totals drift" in outputs[3]
     assert "same failure" in outputs[-1]
+
+
+def test_the_runtime_page_runs(store):
+    for example in re.findall(r"```python\n(.*?)```", PAGES[ROOT / "docs/runtime.md"], re.S):
+        exec(example, {})
+    assert run_report(store, "session-1").counts["failures"] == 1
 
 
 def test_the_python_page_runs_and_gives_the_whole_api_with_true_signatures(repo):

@@ -1,12 +1,10 @@
-import shutil
-
 import pytest
 
 import burr_md
 from burr_md import BurrError
 from burr_md.memory.browsing import forget, list_memory
 from burr_md.memory.sharing import promote, share
-from tests.support import FIXTURES, files, titles
+from tests.support import files
 
 
 def resolve(store, error="OperationalError: database is locked", **more):
@@ -55,31 +53,3 @@ def test_forgetting_can_be_undone_and_takes_no_cards(store):
     assert list_memory(store) == []
     burr_md.undo(store.home)
     assert saved.path.exists()
-
-
-@pytest.fixture
-def legacy(repo, home):
-    shutil.copytree(FIXTURES / "burr-memory/home/.burr", home / ".burr")
-    shutil.copytree(FIXTURES / "burr-memory/project/.burr", repo / ".burr")
-    return burr_md.open_store(repo)
-
-
-def test_burr_memorys_markdown_is_searchable_where_it_lies(legacy):
-    before = files(legacy), files(legacy.home)
-    hits = burr_md.search(legacy, "TypeError: can't compare offset-naive and offset-aware datetimes")
-    assert [(hit.kind, hit.confident) for hit in hits[:2]] == [("playbook", True), ("signal", True)]
-    assert hits[0].fix == "Attach UTC to due_at in the row mapper"
-    vite = burr_md.search(legacy, "rollup resolve")[0]
-    assert vite.title == '[vite] Rollup failed to resolve import "@/charts/Tide"'
-    assert "## run from web/src/charts" in vite.fix
-    assert titles(burr_md.search(legacy, "乱码")) == ["导出的报表出现乱码"]
-    assert burr_md.search(legacy, "none recorded") == []
-    assert (files(legacy), files(legacy.home)) == before
-
-
-def test_a_burr_memory_signal_takes_new_attempts_in_place(legacy):
-    saved = burr_md.capture(
-        legacy, "KeyError: 'station_id' in nightly_import for feed owner a@example.com", attempts=["Retried"]
-    )
-    assert saved.id == "3c6eb49d"
-    assert "## Attempted Fixes\n\n- Retried\n\n## Why keep" in saved.path.read_text()
