@@ -74,8 +74,10 @@ def say(text: str) -> None:
     show(safe(text))
 
 
-def say_json(value: object) -> None:
-    text = json.dumps(value, ensure_ascii=False, indent=2 if sys.stdout.isatty() else None, default=os.fspath)
+def say_json(value: object, *, as_file: bool = False) -> None:
+    text = json.dumps(
+        value, ensure_ascii=False, indent=2 if as_file or sys.stdout.isatty() else None, default=os.fspath
+    )
     show(re.sub("[\x7f-\x9f\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text))
 
 

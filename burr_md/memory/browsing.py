@@ -1,5 +1,6 @@
 """Looking at what debugging memory holds, and forgetting some of it."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,6 @@ from burr_md.memory.evidence import evidence_of, note_use
 from burr_md.store.lookup import Found, matches, only
 from burr_md.store.notes.names import FOLDERS
 from burr_md.store.store import Store, retrying
-from burr_md.text.dates import timestamp
 from burr_md.text.wording import quoted
 
 _KINDS = {**{kind: {kind} for kind in FOLDERS.values()}, "lesson": {"knowledge", "tool-strategy"}}
@@ -101,7 +101,7 @@ def give_feedback(store: Store, reference: str, *, worked: bool) -> Found:
         raise BurrError(
             f"{found.note.id} is a signal, and has no fix to judge.", "Save one with `burr resolve`."
         )
-    note_use(store, found.note.id, "worked" if worked else "failed", f"feedback {timestamp()}")
+    note_use(store, found.note.id, "worked" if worked else "failed", os.urandom(8).hex())
     return found
 
 

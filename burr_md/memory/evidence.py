@@ -8,7 +8,7 @@ from burr_md.store import logs
 from burr_md.store.notes.names import hashed_id, is_standard_id
 from burr_md.store.store import Store
 
-Use = Literal["observed", "shown", "worked", "failed"]
+Use = Literal["observed", "shown", "worked", "failed", "pruned"]
 
 _STATED = {"low": 0.6, "medium": 0.75, "high": 0.9}
 _GAIN, _LOSS, _LOWEST, _HIGHEST = 0.05, 0.15, 0.10, 0.99
@@ -47,20 +47,30 @@ def evidence_file(store: Store, note_id: str) -> Path:
     )
 
 
+def was_noted(store: Store, note_id: str, use: Use, occasion: str) -> bool:
+    events = logs.read(evidence_file(store, note_id), "use")
+    return any((event["use"], event.get("occasion")) == (use, occasion) for event in events)
+
+
 def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | None = None) -> bool:
     """Log a use. False if that occasion has been counted already."""
-    path = evidence_file(store, note_id)
-    if any((event["use"], event.get("occasion")) == (use, occasion) for event in logs.read(path, "use")):
+    if was_noted(store, note_id, use, occasion):
         return False
     store.home.make_log_folder("metrics/evidence")
-    logs.append(path, {"use": use, "occasion": occasion, **({"time": time} if time else {})})
+    logs.append(
+        evidence_file(store, note_id), {"use": use, "occasion": occasion, **({"time": time} if time else {})}
+    )
     return True
 
 
 def evidence_of(store: Store, note_id: str) -> Evidence:
     events = logs.read(evidence_file(store, note_id), "use")
-    uses = [use for use, _ in {(event["use"], str(event.get("occasion"))) for event in events}]
-    last_used = max((event["time"] for event in events if event["use"] != "failed"), default=None)
+    pairs = {(event["use"], str(event.get("occasion"))) for event in events}
+    # A fix that worked in the end did not fail on that occasion.
+    uses = [use for use, occasion in pairs if use != "failed" or ("worked", occasion) not in pairs]
+    last_used = max(
+        (event["time"] for event in events if event["use"] not in ("failed", "pruned")), default=None
+    )
     return Evidence(
         uses.count("observed"), uses.count("shown"), uses.count("worked"), uses.count("failed"), last_used
     )

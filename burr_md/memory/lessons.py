@@ -1,5 +1,6 @@
 """From something observed to a lesson: a candidate first, admitted when another session sees the same."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from burr_md.memory.evidence import LEARNED, evidence_of, note_use
@@ -23,16 +24,14 @@ class Observation:
 
     check: str
     error: str
-    files: tuple[str, ...]
-    commands: tuple[str, ...]
+    edits: Sequence[str]
+    commands: Sequence[str]
     passing: str
 
     @property
     def remedy(self) -> str:
-        """Files and commands in a fixed order, so that the same remedy always reads the same."""
-        steps = [f"Changed `{name}`." for name in sorted(self.files)]
         return "\n".join(
-            f"- {step}" for step in (*steps, *(f"Ran `{command}`." for command in self.commands))
+            f"- {step}" for step in (*self.edits, *(f"Ran `{command}`." for command in self.commands))
         )
 
 
@@ -71,7 +70,7 @@ def learn(store: Store, seen: Observation, session: str) -> Learned:
             return Learned(twin.id, "known")
         if evidence_of(home, twin.id).observed < SESSIONS_TO_ADMIT:
             return Learned(twin.id, "candidate")
-        _admit(change, twin, "knowledge" if seen.files else "tool-strategy", record)
+        _admit(change, twin, "knowledge" if seen.edits else "tool-strategy", record)
         return Learned(twin.id, "admitted")
 
 

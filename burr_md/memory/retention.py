@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from burr_md.memory.evidence import evidence_of
+from burr_md.memory.evidence import evidence_of, note_use, was_noted
 from burr_md.store.change import Place
 from burr_md.store.config import load_settings
 from burr_md.store.snapshot import Snapshot
@@ -24,13 +24,30 @@ class Aged:
 
 
 @retrying
-def age_notes(store: Store, *, dry_run: bool = False, now: datetime | None = None) -> list[Aged]:
-    """Only the home store ages, and only by its own settings. All of it is one change, and can be undone."""
+def age_notes(
+    store: Store, *, dry_run: bool = False, unasked: bool = False, now: datetime | None = None
+) -> list[Aged]:
+    """Only the home store ages, and only by its own settings. All of it is one change, and can be undone.
+
+    Pruning that is `unasked` does not repeat what has been done to a note once, and so must have been undone.
+    """
     home, now = store.home, now or datetime.now(UTC)
-    fates = _fates(home, home.refresh(), now)
+
+    def due(snapshot: Snapshot) -> dict[Note, str]:
+        fates = _fates(home, snapshot, now).items()
+        return {
+            n: fate
+            for n, fate in fates
+            if not (unasked and was_noted(home, n.id, "pruned", occasion(n, fate)))
+        }
+
+    def occasion(note: Note, fate: str) -> str:
+        return f"{fate} since {evidence_of(home, note.id).last_used}"
+
+    fates = due(home.refresh())
     if fates and not dry_run:
         with home.change() as change:
-            fates = _fates(home, change.snapshot, now)
+            fates = due(change.snapshot)
             change.remove(note for note, fate in fates.items() if fate == "dropped")
             for note, fate in fates.items():
                 if fate == "revived":
@@ -41,7 +58,15 @@ def age_notes(store: Store, *, dry_run: bool = False, now: datetime | None = Non
                     change.edit(note).set("kind", note.kind)  # its folder will no longer say
                     change.put(note, Place(None, "archive/" + (note.path or "").removeprefix("memory/")))
             change.summary = f"prune {count(len(fates), 'note')}"
+        for note, fate in fates.items():
+            note_use(home, note.id, "pruned", occasion(note, fate))
     return [Aged(note.id, note.title, fate) for note, fate in fates.items()]
+
+
+def overdue(store: Store, snapshot: Snapshot) -> set[Note]:
+    """The lessons that the next pruning will make stale or archive."""
+    fates = _fates(store, snapshot, datetime.now(UTC)) if store.is_home else {}
+    return {note for note, fate in fates.items() if fate != "revived"}
 
 
 def _fates(home: Store, snapshot: Snapshot, now: datetime) -> dict[Note, str]:

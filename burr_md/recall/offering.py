@@ -7,6 +7,7 @@ from burr_md.memory.evidence import evidence_of
 from burr_md.memory.failures.key_lines import statements
 from burr_md.memory.matching import compare_with_memory, record_of
 from burr_md.memory.records import Record
+from burr_md.memory.retention import overdue
 from burr_md.memory.scope import Situation, applies, situation_of
 from burr_md.recall.ranking import standing
 from burr_md.store.lookup import Found
@@ -60,6 +61,8 @@ def lessons_for(store: Store, limit: int) -> list[Offer]:
     fresh = [
         f for f in notes if _is_live(f, _LESSONS) and f.snapshot.document(f.note).get("status") != "stale"
     ]
+    expiring = {note for source in sources for note in overdue(*source)}
+    fresh = [found for found in fresh if found.note not in expiring]
     situation = situation_of(store.opened_from)
     fresh.sort(key=lambda found: (-standing(found, situation), found.note.id))
     return list(filter(None, (_offer(found, situation) for found in fresh)))[:limit]

@@ -117,9 +117,16 @@ RULES = (
     Rule("secret", rf"(?i){_NAME}[\"']?\r?\n[ \t]{{0,40}}value: {_VALUE}", _is_literal),
     Rule("secret", rf"(?i)<\w{{0,30}}?{_NAME}>([^<\n]{{1,4000}}+)</", _is_literal),
     Rule("password", r"(?:\bPASSWORD|IDENTIFIED BY) '([^'\n]{1,200}+)'", _is_literal),
+    Rule("secret", rf"""(?i){_NAME}", ?"value": ?{_VALUE}""", _is_literal),
     # Command lines.
+    Rule("secret", rf"\bsecret set [^\n]{{0,200}}?(?:--body|-b) {_VALUE}", _is_literal),
+    Rule(
+        "password",
+        rf"\becho {_VALUE}(?=['\"]? ?\|[^\n|]{{0,100}}?(?:sudo -S|--password-stdin|--with-token))",
+        _is_literal,
+    ),
     Rule("secret", rf"(?i)(?<![\w-])--[\w-]{{0,30}}?{_NAME} {{1,9}}(?!-|id=){_VALUE}", _is_literal),
-    Rule("secret", rf"\b(?:ENV|set) (?i:\w{{0,40}}?{_NAME}) {_VALUE}", _looks_random),
+    Rule("secret", rf"\b(?:ENV|set) (?i:\S{{0,80}}?{_NAME}) {_VALUE}", _looks_random),
     Rule("password", r"""\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']++)""", _is_literal),
     Rule(
         "password",

@@ -67,9 +67,11 @@ def remember(steps: deque[Step], step: Step) -> None:
 
 
 def judge(step: Step, steps: Sequence[Step], settings: Settings) -> Verdict:
-    if step.polls:
+    tries = [each for each in steps if each.call == step.call and each.status != "started"]
+    awaits = tries[-1].awaits if tries else ""
+    if step.polls or awaits == "time":
         return Verdict()
-    unchanged = _since_last_change(step, steps)
+    unchanged = _since_last_change(step, steps, awaits)
     failures = _failing_alike([earlier for earlier in unchanged if earlier.call == step.call])
     similarity = float(settings.text("runtime.fuzzyThreshold"))
     found = (
@@ -89,14 +91,16 @@ def judge(step: Step, steps: Sequence[Step], settings: Settings) -> Verdict:
     )
 
 
-def _since_last_change(step: Step, steps: Sequence[Step]) -> Sequence[Step]:
+def _since_last_change(step: Step, steps: Sequence[Step], awaits: str) -> Sequence[Step]:
     """The latest steps, none of which can have changed what `step` will meet."""
     repeats = Counter((each.call, each.outcome) for each in steps if each.status == "failed")
     for position in reversed(range(len(steps))):
         each = steps[position]
         # An edit that fails is not made. A command may get halfway, unless it fails just as it has before.
         futile = each.status == "failed" and (each.kind == "edit" or repeats[each.call, each.outcome] > 1)
-        if each.may_change and not futile and each.call != step.call:
+        relocates = each.moves and step.kind == "shell" and not step.gist.startswith("cd /")
+        changes = (each.may_change and not futile) or (relocates and each.status != "failed")
+        if each.call != step.call and (changes or (awaits == "reading" and each.kind == "read")):
             return steps[position + 1 :]
     return steps
 

@@ -1,18 +1,21 @@
 """What follows from how a call ended: a fix to show, evidence for or against one, or something to learn."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from burr_md.memory.evidence import note_use
+from burr_md.memory.failures.key_lines import key_line, statements
 from burr_md.memory.failures.output import plain, shortened
 from burr_md.memory.verification.output import contradiction
 from burr_md.redaction import Redactor
 from burr_md.runtime import reflection
 from burr_md.runtime.runs import Run, note_activity
-from burr_md.runtime.shell import check_of
-from burr_md.runtime.steps import Arguments, Step, command_of, finished
+from burr_md.runtime.shell import check_of, untrimmed
+from burr_md.runtime.steps import Arguments, Step, command_of, finished, require_text
+from burr_md.runtime.stories import Episode, keep_story, story_of
 from burr_md.store.store import Store
 
 _LOGGED = 500
@@ -22,12 +25,12 @@ _LOOK_BACK = 4  # windows of the run in which to look for what changed
 
 @dataclass(frozen=True)
 class Outcome:
-    """A finished call. `command` and `files` are redacted; `output` is not yet, since most is never stored."""
+    """A finished call. `command` and `edits` are redacted; `output` is not yet, since most is never stored."""
 
     tool: str
     step: Step
     command: str
-    files: list[str]
+    edits: dict[str, str]  # each file written, with a sentence about it
     output: str
     proves_nothing: bool
 
@@ -35,16 +38,26 @@ class Outcome:
     def of(cls, tool: str, args: Arguments, output: str, status: str, step: Step, top: Path) -> "Outcome":
         redact = Redactor(personal=True)
         command = redact(command_of(args)[:20_000])[:1000] if step.kind == "shell" else ""
-        output = _ends(output, _READ)
+        output = _ends(require_text(output), _READ)
         doubt = None
         if command and status == "completed" and step.may_change:
             # `pytest | tail` exits with 0 whatever happens, and so does a run of no tests.
-            doubt = contradiction(
-                output[-20_000:], status_hidden=check_of(command) != command and "|" in command
-            )
+            is_trimmed = "|" in command[len(untrimmed(command)) :]
+            doubt = contradiction(output[-20_000:], status_hidden=is_trimmed)
             status = "failed" if doubt and "failure" in doubt else status
-        files = [redact(name) for name in reflection.files_of(args, top)] if step.kind == "edit" else []
-        return cls(tool, finished(step, output, status), command, files, output, doubt is not None)
+        written = reflection.edits_of(args, command, top) if step.kind in ("edit", "shell") else {}
+        edits = {
+            redact(name): reflection.described_edit(redact(name), redact(text[:5000]))
+            for name, text in written.items()
+        }
+        return cls(tool, finished(step, output, status), command, edits, output, doubt is not None)
+
+    @property
+    def changes(self) -> bool:
+        """Waiting or asking cures nothing, but a download may."""
+        return self.step.may_change and (
+            not self.step.polls or bool(re.search(r" -\w*[oO]\b|>|\| *(ba)?sh", self.command))
+        )
 
     @property
     def is_check(self) -> bool:
@@ -60,85 +73,75 @@ def _ends(text: str, limit: int) -> str:
 
 
 def follow_up(store: Store, run: Run, outcome: Outcome, window: int) -> str:
-    step, check, mark = outcome.step, check_of(outcome.command), os.urandom(6).hex()
-    failing = run.recall(f"failing {check}") if outcome.is_check else None
-    failed = step.status == "failed"
-    events = run.tail(window * _LOOK_BACK) if failing or (failed and outcome.is_check) else []
-    # What a successful read or edit returns is the project's own text, and no business of the log's.
-    logged = outcome.stored(_LOGGED) if failed or outcome.is_check else ""
-    facts = {"status": step.status, "changes": step.may_change and not step.polls, "files": outcome.files}
+    check, mark, failed = check_of(outcome.command), os.urandom(6).hex(), outcome.step.status == "failed"
+    story = story_of(run, check) if outcome.is_check else []
+    events = run.tail(window * _LOOK_BACK) if story or (failed and outcome.is_check) else []
     run.log(
         "result",
         tool=outcome.tool[:80],
-        step=step,
-        mark=mark,
+        status=outcome.step.status,
         command=outcome.command,
-        output=logged,
-        **facts,
+        files=list(outcome.edits),
+        edits=list(outcome.edits.values()),
+        # What a successful read or edit returns is the project's own text, and no business of the log's.
+        output=outcome.stored(_LOGGED) if failed or outcome.is_check else "",
+        changes=outcome.changes,
+        mark=mark,
+        step=outcome.step,
     )
+    if story:
+        story[-1] = reflection.with_changes(story[-1], events, outcome.command)
     if failed and outcome.command:
-        return _after_failure(store, run, outcome, mark, failing, events)
-    if failing and not outcome.proves_nothing:
-        run.keep(f"failing {check}", None)
-        return _after_pass(store, run, outcome, failing, events)
+        edited = reflection.edited_since_it_ran(events, check)
+        return _after_failure(
+            store, run, outcome, story, Episode(mark, outcome.command, outcome.step.outcome, "", edited)
+        )
+    if story and not outcome.proves_nothing:
+        keep_story(run, check, [])
+        return "\n\n".join(filter(None, (_after_pass(store, run, outcome, episode) for episode in story)))
     return ""
 
 
-def _after_failure(
-    store: Store,
-    run: Run,
-    outcome: Outcome,
-    mark: str,
-    failing: dict[str, Any] | None,
-    events: list[dict[str, Any]],
-) -> str:
+def _after_failure(store: Store, run: Run, outcome: Outcome, story: list[Episode], episode: Episode) -> str:
     from burr_md.memory.failures.comparing import likeness
-    from burr_md.memory.failures.key_lines import key_line, statements
     from burr_md.recall.offering import fix_for
     from burr_md.runtime.framing import fix_text
 
     check, output = check_of(outcome.command), Redactor(personal=True)(plain(outcome.output))
-    if failing and (
-        failing["outcome"] == outcome.step.outcome
-        or likeness(statements(failing["error"]), statements(output)).same
+    last = story[-1] if story else None
+    if last and (
+        last.outcome == episode.outcome or likeness(statements(last.error), statements(output)).same
     ):
-        if failing["shown"] and any(reflection.changes_since(events, failing["mark"], check)):
-            _reused(store, run, failing["shown"], "failed")
-            run.keep(f"failing {check}", {**failing, "shown": None})
+        if last.shown and (last.files or last.commands):
+            last.shown_in_vain = True
+            _reused(store, run, last.shown, "failed")
+            keep_story(run, check, story)
         return ""
     offer = fix_for(store, output, outcome.command)
-    if offer and not run.first_time(f"shown {offer.id}"):
-        offer = None
+    if offer and run.first_time(f"shown {offer.id}"):
+        episode.shown, episode.shown_fix = offer.id, offer.record.fix[:2000]
+        note_use(store, offer.id, "shown", run.name)
+        _noted(store, run, "shown", offer.id)
     if outcome.is_check:
-        # A different failure starts a new story, but the test that was written for it is still new.
-        new_test = reflection.follows_a_new_test(events, check) or bool(failing and failing["new_test"])
-        error = shortened(output, key_line(output).line)
-        story = {"mark": mark, "outcome": outcome.step.outcome, "error": error, "new_test": new_test}
-        run.keep(f"failing {check}", {**story, "shown": offer and offer.id})
-    if offer is None:
-        return ""
-    note_use(store, offer.id, "shown", run.name)
-    _noted(store, run, "shown", offer.id)
-    return fix_text(offer)
+        episode.error = shortened(output, key_line(output).line)
+        episode.edited_before += last.edited_before if last else []
+        keep_story(run, check, [*story, episode])
+    return fix_text(offer) if offer and episode.shown else ""
 
 
-def _after_pass(
-    store: Store, run: Run, outcome: Outcome, failing: dict[str, Any], events: list[dict[str, Any]]
-) -> str:
+def _after_pass(store: Store, run: Run, outcome: Outcome, episode: Episode) -> str:
     from burr_md.memory.lessons import Observation, learn
 
-    if failing["shown"]:
-        _reused(store, run, failing["shown"], "worked")
+    # An agent may try something of its own first, and only then the fix that it was shown.
+    followed_late = any(command in episode.shown_fix for command in episode.commands[-1:])
+    if episode.shown and (followed_late or not episode.shown_in_vain):
+        _reused(store, run, episode.shown, "worked")
         return ""
-    check = check_of(outcome.command)
+    if not reflection.is_worth_keeping(episode):
+        return ""
     seen = Observation(
-        check,
-        failing["error"],
-        *reflection.changes_since(events, failing["mark"], check),
-        outcome.stored(1500),
+        untrimmed(outcome.command), episode.error, episode.edits, episode.commands, outcome.stored(1500)
     )
-    if not reflection.is_worth_keeping(seen, after_new_test=failing["new_test"]):
-        return ""
     learned = learn(store, seen, run.name)
     if learned.stage == "known" or not run.first_time(f"prompted {learned.id}"):
         return ""

@@ -2,14 +2,16 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from burr_md.memory.failures.key_lines import key_line, title_of
 from burr_md.memory.lessons import Observation
 from burr_md.memory.verification import missing_evidence
-from burr_md.runtime.shell import check_of
-from burr_md.runtime.steps import Arguments
+from burr_md.runtime.shell import check_of, split_check, untrimmed, written_files
+from burr_md.runtime.steps import Arguments, digest
+from burr_md.runtime.stories import Episode
 from burr_md.store.logs import Event
 from burr_md.text.wording import one_line
 
@@ -17,45 +19,70 @@ _TEST_FILE = re.compile(
     r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
 )
 _ASSERTION = re.compile(r"(?i)assert|expect(?:ed|\()|not ?implemented|\bgot\b.*\bwant\b")
+_NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_text", "edits")
 _MOST = 8
 
 
-def files_of(args: Arguments, top: Path) -> list[str]:
-    """The files that an edit names, relative to the project where they lie in it."""
+def edits_of(args: Arguments, command: str, top: Path) -> dict[str, str]:
+    """The files that a call writes, relative to the project where they lie in it, each with the text put there."""
     named = [str(args[key]) for key in ("file_path", "filePath", "path", "notebook_path") if args.get(key)]
+    text = next((str(args[key]) for key in _NEW_TEXT if args.get(key)), "")
     for value in args.values():
         if isinstance(value, str) and value.lstrip().startswith("*** Begin Patch"):
             named += re.findall(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)", value)
-    return [name.strip().removeprefix(f"{top}/")[:200] for name in named[:_MOST]]
+            text = "\n".join(re.findall(r"(?m)^\+(.*)", value))
+    if command:
+        named, text = written_files(command), command
+    return {name.strip().removeprefix(f"{top}/")[:200]: text.strip() for name in named[:_MOST]}
 
 
-def changes_since(events: Sequence[Event], mark: str, check: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The files edited and the commands run, bar the check itself, after the call that `mark` names."""
-    start = next((n + 1 for n, event in enumerate(events) if event.get("mark") == mark), 0)
+def described_edit(name: str, text: str) -> str:
+    """Enough of an edit that two which contradict each other never read the same."""
+    shown = one_line(text.replace("`", "'"), 100)
+    detail = f": `{shown}`" + (f" (edit {digest(text)[:6]})" if shown.endswith("…") else "") if shown else ""
+    return f"Changed `{name}`{detail}."
+
+
+def with_changes(episode: Episode, events: Sequence[Event], command: str) -> Episode:
+    """`episode` with what has been changed since it, including by what `command` does before its check."""
+    start = next((n + 1 for n, event in enumerate(events) if event.get("mark") == episode.mark), 0)
     done = [event for event in events[start:] if event.get("status") == "completed" and event.get("changes")]
-    files = dict.fromkeys(name for event in done for name in event.get("files", ()))
-    commands = dict.fromkeys(check_of(event["command"]) for event in done if event.get("command"))
-    return tuple(files)[-_MOST:], tuple(one_line(command, 200) for command in commands if command != check)[
-        -_MOST:
+    check = check_of(command)
+    ran = [
+        e["command"]
+        for e in done
+        if e.get("command") and not e.get("files") and check_of(e["command"]) != check
     ]
+    ran += [step for step in split_check(command)[0] if step not in split_check(episode.command)[0]]
+    return replace(
+        episode,
+        files=_latest(name for event in done for name in event.get("files", ())),
+        edits=sorted(_latest(edit for event in done for edit in event.get("edits", ()))),
+        commands=_latest(one_line(untrimmed(each), 200) for each in ran),
+    )
 
 
-def follows_a_new_test(events: Sequence[Event], check: str) -> bool:
-    """Whether a test was written since this check last ran, so that its failing is the plan."""
+def _latest(items: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(items))[-_MOST:]
+
+
+def edited_since_it_ran(events: Sequence[Event], check: str) -> list[str]:
+    files: list[str] = []
     for event in reversed(events):
         if event.get("status") and check_of(event.get("command", "")) == check:
-            return False
-        if event.get("status") == "completed" and any(map(_TEST_FILE.search, event.get("files", ()))):
-            return True
-    return False
+            break
+        files += event.get("files", ()) if event.get("status") == "completed" else ()
+    return files[:50]
 
 
-def is_worth_keeping(seen: Observation, *, after_new_test: bool) -> bool:
-    """Red, then code, then green is ordinary work. A command that cured something is not."""
-    line = key_line(seen.error)
-    if not (seen.files or seen.commands) or line.message.information < 2 or _ASSERTION.search(line.text):
+def is_worth_keeping(episode: Episode) -> bool:
+    """Red, code, green is ordinary work, and so is mending one's own slip. A command that cures something is not."""
+    line = key_line(episode.error)
+    if not (episode.files or episode.commands) or line.message.information < 2:
         return False
-    return not (after_new_test and seen.files)
+    own_doing = set(episode.files) <= set(episode.edited_before) and not episode.commands
+    test_first = any(map(_TEST_FILE.search, episode.edited_before)) or _ASSERTION.search(line.text)
+    return not (episode.files and (own_doing or test_first))
 
 
 def prompt(seen: Observation) -> str:

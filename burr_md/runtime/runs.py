@@ -48,7 +48,7 @@ class Run:
     def steps(self, window: int) -> list[Step]:
         steps: deque[Step] = deque(maxlen=window)
         for event in self.tail(window):
-            if event["event"] in ("user", "start"):
+            if event["event"] == "user":
                 remember(steps, USER_MESSAGE)
             elif "step" in event:
                 with suppress(TypeError):

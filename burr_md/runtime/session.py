@@ -80,7 +80,7 @@ class Session:
             from burr_md.runtime.upkeep import prune
 
             self._run.log("end")
-            prune(self._store)
+            prune(self._store, unasked=True)
 
     def _step(self, tool: str, args: Arguments) -> Step:
-        return proposed(tool, args, Redactor(personal=True))
+        return proposed(tool, args, Redactor(personal=True), str(self._folder))

@@ -6,68 +6,112 @@ import shlex
 _READERS = frozenset(
     """ls ll cat head tail less more grep egrep fgrep rg ag ack find fd wc pwd cd echo printf which whereis type file
     stat tree du df diff cmp sort uniq cut tr nl sed awk jq yq basename dirname realpath readlink date whoami id uname
-    printenv true test [ od xxd strings column""".split()
+    env printenv true test [ od xxd strings column""".split()
 )
-_READING_SUBCOMMANDS = {
-    "git": "status diff log show blame grep ls-files rev-parse describe shortlog",
-    "pip": "list show freeze",
-    "npm": "ls list",
-    "burr": "search read dump find path index log diff",
-}
-_WRITING_OPTIONS = {
-    "sed": r"-[a-zA-Z]*i|--in-place",
-    "find": r"-(delete|exec|ok|fprint)",
-    "fd": r"-[xX]|--exec",
-    "sort": "-o",
-    "yq": "-i",
-}
-# These ask about a world that changes by itself, so asking again is no loop.
-_POLLS = re.compile(
-    r"""(?:^|[\s;&|(/])
-        (?: sleep | wait | watch | curl | wget | http | ping | nc | ssh | dig | ps | pgrep | lsof | ss | netstat
-          | pg_isready | redis-cli | systemctl | journalctl | aws | gcloud | az | glab\ ci
-          | gh\ (?:run|api|pr\ (?:checks|view|status)) | kubectl\ (?:get|rollout|wait|describe|logs)
-          | docker(?:[ -]compose)?\ (?:ps|logs|inspect) ) (?=\s|$)
-      | (?<!test_)health | wait[-_]for | \.log\b(?!\s*\() """,
+_READING = re.compile(
+    r"""git\ (?:-C\ \S+\ |--no-pager\ )*
+          (?: (?:status|diff|log|show|blame|grep|ls-files|rev-parse|describe|shortlog|stash\ list)\b
+            | (?:branch|remote|tag)(?:\ -(?:[arv]+|-list|-show-current))*$ )
+      | (?:pip3?|npm)\ (?:list|ls|show|freeze)\b | burr\ (?:search|read|dump|find|path|index|log|diff)\b
+      | \S+\ (?:--version|--help|-V)$""",
     re.X,
 )
+_WRITING_OPTIONS = {
+    "sed": r"-[a-zA-Z]*i|--in-place",
+    "yq": r"-i|--inplace",
+    "awk": r"-i|.*(>|system)",
+    "find": r"-(delete|exec|ok|fprint)",
+    "fd": r"-[xX]|--exec",
+    "sort": r"-o",
+    "uniq": r"[^-]",
+}
+# These ask about a world that changes by itself, so asking again is no loop.
+_POLLING = re.compile(
+    r"""(?: sleep | wait | watch | curl | wget | http | ping | nc | ssh | dig | ps | pgrep | lsof | ss | netstat
+          | pg_isready | mysqladmin | redis-cli | systemctl | journalctl | aws | gcloud | az | glab\ ci
+          | gh\ (?:run|api|pr\ (?:checks|view|status)) | kubectl\ (?:get|rollout|wait|describe|logs)
+          | docker(?:[ -]compose)?\ (?:ps|logs|inspect|exec\ .*(?:ping|status|isready)) | git\ \S+\ --skip ) (?=\ |$)
+      | (?:(?:ba)?sh\ |python3?\ |node\ |make\ |npm\ run\ )?
+        (?:\S*/)? [\w.-]*(?:health|wait[-_]for|ready)[\w.:-]*(?=\ |$)
+      | (?:tail|grep|cat)\ .*\.log$""",
+    re.X,
+)
+_LEAD_INS = frozenset("env sudo time timeout xargs until while do if then !".split())
+_QUIET_OR_LOUD = re.compile(r" (?:-[qvxs]+|--quiet|--verbose|--no-color|--tb=\w+)(?= |$)")
+_ASSIGNMENTS = re.compile(r"""^(?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)+""")
 
 
-def is_polling(command: str) -> bool:
-    # A check that writes its own log is not watching one.
-    return _POLLS.search(re.sub(r"(?:>|\btee)\s*\S+", "", command[:2000])) is not None
-
-
-def is_read_only(command: str) -> bool:
-    command = re.sub(r"\d?>&\d|[&\d]?>\s*/dev/null", "", command)
-    if len(command) > 2000 or "$(" in command or "`" in command:
-        return False
+def _parts(command: str) -> list[list[str]]:
+    """The simple commands in a line, each from its program's name on. Empty if that cannot be told."""
+    command = re.sub(r"\d?>&\d|[&\d]?>\s*/dev/null", "", command[:4000]).partition("<<")[0]
     lexer = shlex.shlex(command.replace("\n", ";"), posix=True, punctuation_chars=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     parts: list[list[str]] = [[]]
     try:
         for word in lexer:
-            if word.strip(";&|()"):
-                parts[-1].append(word)
-            else:
+            if word and not word.strip(";&|()"):
                 parts.append([])
+            elif parts[-1] or not (word in _LEAD_INS or re.match(r"\w+=|\d+[sm]?$", word)):
+                parts[-1].append(word)
     except ValueError:
+        return []
+    return [[words[0].rpartition("/")[2], *words[1:]] for words in parts if words]
+
+
+def is_polling(command: str) -> bool:
+    parts = _parts(command)
+    polls = [words for words in parts if _POLLING.match(" ".join(words))]
+    # A check that goes on to print its own log is not watching one.
+    return any(not _reads(words) for words in polls) or (bool(polls) and all(map(_reads, parts)))
+
+
+def is_read_only(command: str) -> bool:
+    if len(command) > 4000 or any(mark in command for mark in ("$(", "`", "<<")):
         return False
-    return all(_reads(words) for words in parts if words)
+    parts = _parts(command)
+    return bool(parts) and all(map(_reads, parts))
 
 
 def _reads(words: list[str]) -> bool:
-    program = words[0].rpartition("/")[2]
-    if any(">" in word and (not word.strip("<>&|") or program == "awk") for word in words):
+    if any(">" in word and not word.strip("<>&|") for word in words):
         return False
-    if program in _READING_SUBCOMMANDS:
-        return (
-            next((word for word in words[1:] if word[:1] != "-"), "") in _READING_SUBCOMMANDS[program].split()
-        )
-    writing = _WRITING_OPTIONS.get(program)
-    return program in _READERS and not (writing and any(re.match(writing, word) for word in words[1:]))
+    writing = _WRITING_OPTIONS.get(words[0])
+    if writing and any(re.match(writing, word) for word in words[1:]):
+        return False
+    return words[0] in _READERS or _READING.match(" ".join(words)) is not None
+
+
+def changes_folder(command: str) -> bool:
+    return any(words[0] == "cd" for words in _parts(command))
+
+
+def written_files(command: str) -> list[str]:
+    """The files that a command writes if that is all it does, as with `cat > a.py <<E` or `sed -i`."""
+    files = []
+    for words in _parts(command):
+        is_redirected = words[0] in ("cat", "echo", "printf") and words[-2:-1] in ([">"], [">>"])
+        if is_redirected or (words[0] in ("sed", "tee") and not _reads(words)):
+            files.append(words[-1])
+        elif not _reads(words):
+            return []
+    return files
+
+
+def untrimmed(command: str) -> str:
+    """A command without the ways of trimming its output, which an agent varies from one run to the next."""
+    head, *filters = command.strip().split("|")
+    while filters and re.fullmatch(r"\s*(?:tail|head|cat)\b[^;&]*", filters[-1]):
+        filters.pop()
+    return "|".join([head, *filters]).strip().removesuffix("2>&1").strip()
+
+
+def split_check(command: str) -> tuple[list[str], str]:
+    """What a command line does first, and the check that it ends with: `pip install x && CI=1 pytest -q`."""
+    *before, last = [part.strip() for part in untrimmed(command).split("&&")]
+    if _ASSIGNMENTS.match(last):
+        before.append(last)
+    return before, _QUIET_OR_LOUD.sub("", _ASSIGNMENTS.sub("", last))
 
 
 def check_of(command: str) -> str:
-    """A command without the ways of trimming its output, which an agent varies from one run to the next."""
-    return re.sub(r"(?:\s*2>&1|\s*\|\s*(?:tail|head|cat)\b[^|;&]*)+$", "", command.strip())
+    return split_check(command)[1]

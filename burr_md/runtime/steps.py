@@ -15,23 +15,32 @@ Kind = Literal["shell", "edit", "read", "search", "poll", "other", "unknown"]
 
 _TOOLS: dict[Kind, str] = {
     "shell": "shell bash execcommand localshell shellcommand executebash powershell runcommand runterminalcmd terminal",
-    "edit": "edit write multiedit notebookedit applypatch patch writefile editfile createfile strreplaceeditor",
+    "edit": "edit write multiedit notebookedit applypatch patch writefile editfile createfile searchreplace",
     "read": "read view ls list readfile listdir webfetch",
     "other": "other todowrite todoread updateplan think skill",  # these neither edit nor run anything
     "search": "search grep glob find websearch codesearch codebasesearch grepsearch filesearch",
     "poll": "bashoutput taskoutput writestdin wait",
 }
 _KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
-_COMMENTARY = frozenset({"description", "justification", "explanation"})
+_KINDS["strreplaceeditor"] = "edit"
+_COMMENTARY = frozenset({"description", "justification", "explanation", "yield_time_ms", "max_output_tokens"})
+_READING_TOOL = re.compile(
+    r"(?i)(?:.*__)?(?:get|list|read|search|find|view|show)(?!.*(?:_and_|_or_|replace))_\w+"
+)
 
-# What differs between two runs that ended alike. Small whole numbers stay: `5 failed` is not `4 failed`.
+# What differs between two runs that ended alike. Other numbers stay: `5 failed` is not `4 failed`.
 _VARYING = re.compile(
     r"""\d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
       | \b\d++(?:\.\d++)?\ ?(?:[mµun]?s|secs?|seconds?|minutes?|m)\b | \b\d++\.\d{3,}+\b(?!\.)
-      | \b0x[0-9a-f]++ | \b(?=[a-f-]{0,40}\d)[0-9a-f-]{8,}+\b | \b\d{5,}+ | /(?:tmp|var/folders)/\S++
-      | \b(?:pid|port|seed|id|node)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++""",
+      | \b0x[0-9a-f]++ | \b(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[0-9a-f-]{8,}+\b | \b\d{10,}+
+      | (?<=[:=\[])\d{5,}+ | /(?:tmp|var/folders)/\S++ | (?:\b|_)id[:=]\ ?[\w-]++
+      | \b(?:pid|port|seed|id|node|request|run|job|process|thread)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++""",
     re.X | re.I,
 )
+_NOT_YET = re.compile(
+    r"(?i)starting up|not (?:yet )?ready|try again later|still (?:running|starting)|rate.limit"
+)
+_UNREAD = re.compile(r"(?i)not been read|must read|read (?:it|the file) (?:first|again)|modified since")
 
 
 class Step(NamedTuple):
@@ -45,6 +54,8 @@ class Step(NamedTuple):
     rough_outcome: str = ""  # the same for outputs that differ only in numbers
     may_change: bool = True
     polls: bool = False
+    moves: bool = False  # it changes the shell's folder
+    awaits: str = ""  # what its failure says will cure it: `time` or `reading`
 
 
 USER_MESSAGE = Step("", "user", "", "completed")
@@ -52,7 +63,7 @@ USER_MESSAGE = Step("", "user", "", "completed")
 
 def kind_of(tool: str, args: Arguments) -> Kind:
     kind = _KINDS.get(re.sub(r"[^a-z]", "", tool.lower()), "unknown")
-    if kind == "unknown" and re.search(r"(?i)(?:^|_)(?:get|list|read|search|find|view|show)(?:_|$)", tool):
+    if kind == "unknown" and _READING_TOOL.fullmatch(tool):
         return "read"
     return "read" if kind == "edit" and args.get("command") == "view" else kind
 
@@ -66,35 +77,34 @@ def command_of(args: Arguments) -> str:
     return str(command).strip()
 
 
-def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str) -> Step:
+def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str, folder: str = "") -> Step:
+    """A longer timeout or wider permissions make another call; another description of it does not."""
     if not isinstance(args, Mapping):
         raise TypeError(f"a tool's args are a mapping, not a {type(args).__name__}")
     kind = kind_of(tool, args)
-    if kind == "shell":
-        command = command_of(args)
-        call = digest(f"{args.get('workdir') or args.get('cwd') or ''}\0{command}")
-        return Step(
-            call,
-            kind,
-            redact(command[:5000])[:300],
-            may_change=not shell.is_read_only(command),
-            polls=shell.is_polling(command),
-        )
     text = json.dumps(
         {str(k): v for k, v in args.items() if k not in _COMMENTARY}, sort_keys=True, default=str
     )
-    return Step(
-        digest(f"{tool}\0{text}"),
-        kind,
-        redact(text[:5000])[:300],
-        may_change=kind not in ("read", "search", "other"),
-        polls=kind == "poll",
-    )
+    call = digest(f"{folder}\0{kind if kind == 'shell' else tool}\0{text}")
+    if kind == "shell":
+        command = command_of(args)
+        traits = not shell.is_read_only(command), shell.is_polling(command), shell.changes_folder(command)
+        return Step(call, kind, redact(command[:5000])[:300], "started", "", "", *traits)
+    # There is no telling which of an unknown tool's arguments are secret.
+    gist = call if kind == "unknown" else redact(text[:5000])[:300]
+    return Step(call, kind, gist, may_change=kind not in ("read", "search", "other"), polls=kind == "poll")
+
+
+def require_text(output: object) -> str:
+    if not isinstance(output, str):
+        raise TypeError(f"a tool's output is text, not a {type(output).__name__}")
+    return output
 
 
 def finished(step: Step, output: str, status: str) -> Step:
     if status not in ("completed", "failed"):
         raise BurrError(f"A call's status cannot be {status!r}.", 'Give "completed" or "failed".')
+    output = require_text(output)
     ends = plain(output if len(output) <= 40_000 else f"{output[:20_000]}\n{output[-20_000:]}")
     # A search that finds nothing exits with 1, and has not failed.
     if not step.may_change and re.fullmatch(
@@ -103,8 +113,11 @@ def finished(step: Step, output: str, status: str) -> Step:
         status = "completed"
     # Sorted, because hosts interleave stdout and stderr differently from one run to the next.
     steady = "\n".join(sorted(" ".join(row.split()) for row in _VARYING.sub("#", ends).split("\n")))
+    awaits = (
+        "time" if _NOT_YET.search(ends) else "reading" if step.kind == "edit" and _UNREAD.search(ends) else ""
+    )
     return step._replace(
-        status=status, outcome=digest(steady), rough_outcome=digest(re.sub(r"\d+", "", steady))
+        awaits=awaits, status=status, outcome=digest(steady), rough_outcome=digest(re.sub(r"\d+", "", steady))
     )
 
 

@@ -26,10 +26,12 @@ class Converted:
     usage: int
 
 
-def prune(store: Store, *, dry_run: bool = False, now: datetime | None = None) -> Pruned:
+def prune(
+    store: Store, *, dry_run: bool = False, unasked: bool = False, now: datetime | None = None
+) -> Pruned:
     days = load_settings(store.home).number("memory.runRetentionDays")
     runs = expire_runs(store.home, days, dry_run=dry_run, now=now.timestamp() if now else None)
-    return Pruned(age_notes(store, dry_run=dry_run, now=now), runs)
+    return Pruned(age_notes(store, dry_run=dry_run, unasked=unasked, now=now), runs)
 
 
 def import_burr_memory(store: Store) -> Converted:

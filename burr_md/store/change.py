@@ -138,8 +138,11 @@ class Change:
             self._require_resolved(note)
             if note.path:
                 self.delete(note.path)
+        # The burr-memory files that a note was converted from would otherwise come back into view.
+        originals = {note.facts.replaces for note in doomed if note.kind != "card"} - {""}
         for path in self.snapshot.files.keys() - self.tree.by_path.keys():
-            if self.tree.owner_of(path)[0] in doomed:
+            owner = self.tree.owner_of(path)[0]
+            if owner in doomed or (owner is None and without_extension(base_name(path)) in originals):
                 self.delete(path)
 
     def become(self, target: Snapshot) -> None:

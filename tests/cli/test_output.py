@@ -86,3 +86,11 @@ def test_a_hit_shows_its_breadcrumb_snippet_and_a_line_that_an_editor_opens(burr
     assert (repo / path).read_text().splitlines()[int(line) - 1] == "    indented log line"
     keys = {"id", "kind", "store", "title", "path", "score", "confident", "snippet"}
     assert keys <= burr.json("search", "--query", "indented")["results"][0].keys()
+
+
+def test_the_log_shows_a_screenful_and_says_so_but_json_has_it_all(store, burr):
+    for number in range(20):
+        burr_md.edit(store, "Bugs", body=str(number))
+    done = burr.run("log")
+    assert (len(done.stdout.splitlines()), "--limit 0" in done.stderr) == (20, True)
+    assert len(burr.json("log")["changes"]) == 22

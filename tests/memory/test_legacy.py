@@ -88,3 +88,10 @@ def test_a_burr_memory_signal_takes_new_attempts_in_place(legacy):
     )
     assert saved.id == "3c6eb49d"
     assert "## Attempted Fixes\n\n- Retried\n\n## Why keep" in saved.path.read_text()
+
+
+def test_a_converted_note_that_is_forgotten_stays_forgotten(legacy, burr):
+    burr("memory", "import")
+    burr("memory", "forget", burr_md.search(legacy, "database is locked")[0].id)
+    assert burr.json("memory", "import")["notes"] == 0
+    assert burr_md.search(legacy, "cursor") == []

@@ -46,6 +46,21 @@ BLOCKED = {
         fails(output=f"10:0{n}:00 pid {n}1 at 0x7f{n}: {FAIL} in 0.{n}s") for n in range(3)
     ],
     "lines interleave": [fails(output="out\nerr"), fails(output="err\nout"), fails()],
+    **{
+        command: [fails(command)] * 3
+        for command in (
+            "pytest tests/health/test_api.py",
+            "go test ./internal/http",
+            "make > a.log 2>&1; tail a.log",
+        )
+    },
+    "more ways of looking": [
+        fails(),
+        sh("git -C . branch"),
+        fails(),
+        sh("find . | xargs grep x; python --version"),
+        fails(),
+    ],
     "a failed edit": [edit(status="failed")] * 3,
     "failed edits between": [
         edit(0, "failed"),
@@ -83,6 +98,21 @@ ALLOWED = {
             "sleep 5",
         )
     },
+    **{
+        tool: [fails(), fails(), (tool, {}, "", "completed"), fails()]
+        for tool in ("search_replace", "mcp__db__get_or_create")
+    },
+    "another folder": [fails(), fails(), sh("cd backend"), fails()],
+    "a longer timeout": [
+        ("Bash", {"command": "make", "timeout": n}, "timed out", "failed") for n in (1, 1, 9)
+    ],
+    "reading first": [
+        *[("Edit", {"file_path": "a"}, "File has not been read yet", "failed")] * 2,
+        ("Read", {"file_path": "a"}, "", "completed"),
+        ("Edit", {"file_path": "a"}, "", "completed"),
+    ],
+    "a size that shrinks": [fails(output=f"bundle of {n}00000 bytes is too large") for n in (5, 4, 3)],
+    "not ready": [fails("psql -c 'select 1'", "the database system is starting up")] * 5,
     "an unknown tool": [fails(), fails(), ("mcp__db__migrate", {}, "", "completed"), fails()],
     "a command that failed halfway": [fails(), fails(), fails("npm install", "half done"), fails()],
     "progress": [fails(output=f"{n} failed") for n in range(9, 0, -1)],
@@ -156,6 +186,8 @@ def test_an_unknown_status_is_refused():
         ("sed -n 1,9p a.py; git log -3", True),
         ("find . -name '*.pyc' -delete", False),
         ("cat a >> b", False),
+        ("awk -i inplace 1 a", False),
+        ("git branch -D x", False),
         ("ls $(make)", False),
         ("ls | xargs rm", False),
         ("echo 'unclosed", False),

@@ -25,8 +25,10 @@ def call(session, command, output="", status="completed"):
     return Session(session).after_tool("Bash", {"command": command}, output, status)
 
 
-def edit(session, path):
-    Session(session).after_tool("Edit", {"file_path": path}, "the file's text", "completed")
+def edit(session, path, text=""):
+    Session(session).after_tool(
+        "Edit", {"file_path": path, "new_string": text}, "the file's text", "completed"
+    )
 
 
 def episode(session, cure="pip install psycopg", error=ERROR):
@@ -103,9 +105,11 @@ def test_different_remedies_for_one_failure_do_not_confirm_each_other(store):
 
 
 @pytest.mark.parametrize(
-    "story", ["new test", "assertion", "no change", "other check", "no test ran", "session ends"]
+    "story", ["new test", "own slip", "assertion", "no change", "other check", "no test ran", "session ends"]
 )
 def test_what_is_not_a_verified_fix_is_not_learned(store, repo, story):
+    if story == "own slip":
+        call("s", "cat > app/db.py <<E\nimport psycopg\nE")
     if story == "new test":
         edit("s", str(repo / "tests/test_db.py"))
     call(
@@ -311,3 +315,42 @@ def test_poor_evidence_ages_a_lesson_sooner_and_use_revives_one(store, burr):
     assert [(note.title, note.fate) for note in prune(store).notes] == [("Lesson poor", "stale")]
     burr("memory", "feedback", "Lesson poor", "--worked")
     assert [note.fate for note in prune(store).notes] == ["revived"]
+
+
+def test_contradictory_edits_of_one_file_do_not_confirm_each_other(store):
+    for session, text in (("one", "USE_TZ = True"), ("two", "USE_TZ = False")):
+        call(session, "pytest", ERROR, "failed")
+        edit(session, "settings.py", text)
+        assert text in call(session, "pytest", PASSED)
+    assert (kinds(store), kinds(store, "candidate")) == ([], ["candidate"] * 2)
+
+
+def test_a_cure_is_learned_though_it_uncovers_another_failure_or_shares_a_line_with_the_check(store):
+    call("one", "pytest", ERROR, "failed")
+    call("one", "python --version")
+    call("one", "pip install psycopg")
+    call("one", "pytest", "AssertionError: totals differ", "failed")
+    edit("one", "app/totals.py")
+    assert "--fix 'Ran `pip install psycopg`.'" in call("one", "pytest -q", PASSED)
+    call("two", "pytest", ERROR, "failed")
+    call("two", "pip install psycopg && pytest", PASSED)
+    assert (kinds(store), kinds(store, "candidate")) == (["tool-strategy"], [])
+
+
+def test_a_fix_that_is_followed_late_and_works_loses_nothing(store):
+    saved = playbook(store, fix="Run pip install psycopg")
+    for step in ("make clean", "pip install psycopg"):
+        call("one", "pytest", ERROR, "failed")
+        call("one", step)
+    assert call("one", "pytest", PASSED) == ""
+    assert confidence(store, saved.id) == 0.85
+
+
+def test_an_overdue_lesson_is_not_briefed_and_an_undone_pruning_stays_undone(store):
+    path = lesson(store, learned="true", created=days_on(-85).isoformat())
+    assert "Lesson" not in Session("one").start()
+    Session("one").end()
+    assert not path.exists()
+    burr_md.undo(store.home)
+    Session("one").end()
+    assert path.exists()

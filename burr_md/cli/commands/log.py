@@ -5,22 +5,29 @@ import typer
 
 from burr_md.cli.options import AsJson, Global, OptionalCard, store_for_hit
 from burr_md.cli.terminal import paint, safe, say_json, show
+from burr_md.notices import notify
 from burr_md.store.history import log as history
 from burr_md.store.history.entry import Entry
 from burr_md.store.location import DETACHED
 from burr_md.text.dates import age
 
+_SCREENFUL = 20
+
 
 def log(
     card: OptionalCard = None,
     limit: Annotated[
-        int, typer.Option("--limit", "-n", metavar="N", help="How many to show; 0 for all.")
-    ] = 20,
+        int | None, typer.Option("--limit", "-n", metavar="N", help="How many; 0 for all.")
+    ] = None,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:
     """List the changes, newest first: all, or those to one card."""
-    entries = history.log(store_for_hit(card, home), card, limit)
+    a_screenful = limit is None and not as_json
+    entries = history.log(store_for_hit(card, home), card, _SCREENFUL + 1 if a_screenful else limit or 0)
+    if a_screenful and len(entries) > _SCREENFUL:
+        entries.pop()
+        notify(f"These are the newest {_SCREENFUL}. For all of them, add --limit 0.")
     if as_json:
         say_json({"changes": [entry_json(entry) for entry in entries]})
     else:

@@ -31,4 +31,4 @@ def export(home: Global = False, as_json: AsJson = False) -> None:
     """Print every card as a Burrow cards.json."""
     from burr_md.cards.burrow import export_cards
 
-    say_json(export_cards(open_store(home=home)))
+    say_json(export_cards(open_store(home=home)), as_file=True)
