@@ -15,14 +15,14 @@ Kind = Literal["shell", "edit", "read", "search", "poll", "other", "unknown"]
 
 _TOOLS: dict[Kind, str] = {
     "shell": "shell bash execcommand localshell shellcommand executebash powershell runcommand runterminalcmd terminal",
-    "edit": "edit write multiedit notebookedit applypatch patch writefile editfile createfile searchreplace",
+    "edit": """edit write multiedit notebookedit applypatch patch writefile editfile createfile searchreplace
+        strreplaceeditor""",
     "read": "read view ls list readfile listdir webfetch",
     "other": "other todowrite todoread updateplan think skill",  # these neither edit nor run anything
     "search": "search grep glob find websearch codesearch codebasesearch grepsearch filesearch",
     "poll": "bashoutput taskoutput writestdin wait",
 }
 _KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
-_KINDS["strreplaceeditor"] = "edit"
 _COMMENTARY = frozenset({"description", "justification", "explanation", "yield_time_ms", "max_output_tokens"})
 _READING_TOOL = re.compile(
     r"(?i)(?:.*__)?(?:get|list|read|search|find|view|show)(?!.*(?:_and_|_or_|replace))_\w+"
@@ -88,8 +88,14 @@ def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str, fol
     call = digest(f"{folder}\0{kind if kind == 'shell' else tool}\0{text}")
     if kind == "shell":
         command = command_of(args)
-        traits = not shell.is_read_only(command), shell.is_polling(command), shell.changes_folder(command)
-        return Step(call, kind, redact(command[:5000])[:300], "started", "", "", *traits)
+        return Step(
+            call,
+            kind,
+            redact(command[:5000])[:300],
+            may_change=not shell.is_read_only(command),
+            polls=shell.is_polling(command),
+            moves=shell.changes_folder(command),
+        )
     # There is no telling which of an unknown tool's arguments are secret.
     gist = call if kind == "unknown" else redact(text[:5000])[:300]
     return Step(call, kind, gist, may_change=kind not in ("read", "search", "other"), polls=kind == "poll")

@@ -102,10 +102,6 @@ class Document:
         self._entries = [entry for entry in self._entries if entry.key != key]
         self._parsed = None
 
-    def drop_empty_header(self) -> None:
-        if not self._entries:
-            self._opening = self._closing = ""
-
     @property
     def body(self) -> str:
         """What follows the frontmatter, less the newline that ends the file."""
