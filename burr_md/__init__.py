@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from burr_md.cards.importing import Imported, import_cards
     from burr_md.cards.reading import Card, Match, find, read
     from burr_md.errors import BurrError
-    from burr_md.memory.saving import Saved, capture, resolve
+    from burr_md.memory.filing import Saved
+    from burr_md.memory.saving import capture, resolve
     from burr_md.recall.search import Hit, search
     from burr_md.runtime.loops import LoopDetector, Verdict
     from burr_md.runtime.session import Session
@@ -26,7 +27,8 @@ _HOMES = {
     "cards.importing": "Imported import_cards",
     "cards.reading": "Card Match find read",
     "errors": "BurrError",
-    "memory.saving": "Saved capture resolve",
+    "memory.filing": "Saved",
+    "memory.saving": "capture resolve",
     "recall.search": "Hit search",
     "runtime.loops": "LoopDetector Verdict",
     "runtime.session": "Session",

@@ -7,7 +7,7 @@ import typer
 from burr_md.cli.terminal import say, say_json
 
 if TYPE_CHECKING:
-    from burr_md.memory.saving import Saved
+    from burr_md.memory.filing import Saved
 
 Attempts = Annotated[
     list[str] | None, typer.Option("--attempt", help="Something that did not work; repeatable.")

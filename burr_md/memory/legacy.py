@@ -12,8 +12,8 @@ from typing import Any
 
 from burr_md.errors import BurrError
 from burr_md.memory.evidence import LEARNED, Evidence, Use, note_use
+from burr_md.memory.filing import new_path
 from burr_md.memory.records import Record, body_of, read_record
-from burr_md.memory.saving import new_path
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store import disk

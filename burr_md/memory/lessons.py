@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from burr_md.memory.evidence import LEARNED, evidence_of, note_use
 from burr_md.memory.failures.key_lines import title_of
+from burr_md.memory.filing import new_path, same_failures
 from burr_md.memory.origin import origin
-from burr_md.memory.records import Record, add_to, body_of, gist
-from burr_md.memory.saving import new_path, same_failures
+from burr_md.memory.records import Record, add_to, body_of, is_same_fix
 from burr_md.store.change import Change, Place
 from burr_md.store.notes.document import Document
 from burr_md.store.store import Store, retrying
@@ -52,9 +52,7 @@ def learn(store: Store, seen: Observation, session: str) -> Learned:
     with home.change() as change:
         known = same_failures([(home, change.snapshot)], record, ("candidate", "knowledge", "tool-strategy"))
         alike = (
-            c
-            for c in known
-            if gist(c.record.fix) == gist(record.fix) and c.record.repository == header["repository"]
+            c for c in known if is_same_fix(c.record, record) and c.record.repository == header["repository"]
         )
         twin = next((each.found.note for each in alike), None)
         if twin is None:

@@ -125,6 +125,18 @@ def gist(text: str) -> str:
     return " ".join(text.replace("`", "").casefold().split()).rstrip(".!")
 
 
+def is_same_fix(a: Record, b: Record) -> bool:
+    """As `gist`, but case counts in options and names: `chmod -R` is not `chmod -r`."""
+
+    def words(fix: str) -> list[str]:
+        return [
+            word.lower() if word.isalpha() else word
+            for word in fix.replace("`", "").strip().rstrip(".!").split()
+        ]
+
+    return words(a.fix) == words(b.fix)
+
+
 def distinct(texts: Iterable[str]) -> tuple[str, ...]:
     firsts: dict[str, str] = {}
     for text in texts:

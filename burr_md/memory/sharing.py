@@ -6,9 +6,9 @@ from pathlib import Path
 from burr_md.errors import BurrError
 from burr_md.memory import usage
 from burr_md.memory.browsing import find_memory
+from burr_md.memory.filing import Saved, new_path
 from burr_md.memory.matching import record_of
-from burr_md.memory.records import add_to, gist, read_record
-from burr_md.memory.saving import Saved, new_path
+from burr_md.memory.records import add_to, is_same_fix, read_record
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.lookup import Found
@@ -55,9 +55,7 @@ def _copy(source: Found, target: Store, verb: str) -> Saved:
         namesakes = [
             n for n in notes.values() if n.kind == "playbook" and (n.id == source.note.id or n.title == title)
         ]
-        twins = [
-            n for n in namesakes if gist(record_of(Found(target, change.snapshot, n)).fix) == gist(record.fix)
-        ]
+        twins = [n for n in namesakes if is_same_fix(record_of(Found(target, change.snapshot, n)), record)]
         if twins:
             add_to(change.edit(twins[0]), record, title)
             note_id, path = twins[0].id, twins[0].path or ""

@@ -163,3 +163,12 @@ def test_what_differs_in_another_occurrence_is_kept_through_merging_and_closing(
         "make report",
     ):
         assert kept in text
+
+
+def test_fixes_that_differ_in_the_case_of_an_option_are_two_fixes(store):
+    assert resolve(store, fix="chmod -R u+w .") != resolve(store, fix="chmod -r u+w .")
+
+
+def test_a_secret_is_taken_out_before_a_long_command_is_cut(store):
+    saved = burr_md.capture(store, FIRST, command="x" * 480 + " ghp_" + "a1B2" * 9)
+    assert "a1B2" not in saved.path.read_text()
