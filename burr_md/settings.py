@@ -184,5 +184,10 @@ class Settings:
         assert isinstance(value, int)
         return value
 
+    def phrases(self, name: str) -> list[str]:
+        value = self.values[name]
+        assert isinstance(value, list)
+        return value
+
     def flag(self, name: str) -> bool:
         return self.values[name] is True

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import burr_md
+from burr_md.hosts import NAMES
 from burr_md.notices import Listener, listening
 from tests.support import Burr, git
 
@@ -13,14 +14,30 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def plain_path(tmp_path_factory):
+    """The PATH less the developer's own coding agents and burr, which `init` and the hooks would find."""
+    unwanted, folders = {"burr", "burr-md", *NAMES}, []
+    for folder in filter(os.path.isdir, os.get_exec_path()):
+        if not unwanted.isdisjoint(names := os.listdir(folder)):
+            mirror = tmp_path_factory.mktemp("bin")
+            for name in set(names) - unwanted:
+                (mirror / name).symlink_to(os.path.abspath(os.path.join(folder, name)))
+            folder = str(mirror)
+        folders.append(folder)
+    return os.pathsep.join(folders)
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, plain_path):
     """Every test gets a home of its own, and none of the developer's git or burr settings."""
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
     for name in list(os.environ):
-        if name.startswith(("GIT_", "BURR_", "XDG_")) or name in ("VISUAL", "EDITOR", "NO_COLOR", "COLUMNS"):
+        ours = name.startswith(("GIT_", "BURR_", "XDG_", "CLAUDE", "CODEX_", "PI_"))
+        if ours or name in ("VISUAL", "EDITOR", "NO_COLOR", "COLUMNS", "PORT"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("PATH", plain_path)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("BURR_HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

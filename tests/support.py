@@ -38,6 +38,16 @@ def files(store):
     }
 
 
+def host_files(*tops):
+    """Every file and folder with its bytes and mode, bar the stores and git's own."""
+    paths = (path for top in tops for path in top.rglob("*") if ".burr" not in path.parts)
+    return {
+        path: (path.is_file() and path.read_bytes(), path.stat().st_mode)
+        for path in sorted(paths)
+        if ".git" not in path.parts or path.name == "exclude"
+    }
+
+
 def shape(store, card=None):
     """The tree by title, archived cards included: a title for a leaf, {title: [...]} for a parent."""
 

@@ -8,12 +8,13 @@ import typer
 
 import burr_md
 from burr_md.cli.app import app
+from burr_md.hosts.kit import Kit
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
 from burr_md.text.markdown import relative_links
 from tests.support import ROOT
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.*"))}
 MANUAL = "\n".join(PAGES.values())
 
 
@@ -46,9 +47,11 @@ def test_every_command_and_flag_has_help_and_is_in_the_manual(name):
     assert [flag for flag in flags(COMMANDS[name]) if not re.search(rf"{flag}(?![\w-])", MANUAL)] == []
 
 
-def test_the_manual_and_the_agents_list_name_only_real_commands_and_flags():
+def test_the_manual_and_the_skills_name_only_real_commands_and_flags():
+    skills = Kit(ROOT, False, ()).commands(ROOT, "{}", with_skills=True)
     usages = [
-        *re.findall(r"`burr ([a-z][^`]*)`", MANUAL),
+        *re.findall(r"`burr ([a-z][^`]*)`", MANUAL + template("hosts/instructions.md")),
+        *(usage for file in skills for usage in re.findall(r"`burr ([a-z][^`]*)`", file.text)),
         *(c["usage"] for c in json.loads(template("commands.json"))),
     ]
     for usage in usages:

@@ -1,6 +1,7 @@
 """What an agent is given of the tree at the start of a session."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,8 +58,14 @@ def briefing(store: Store, budget: int) -> str:
     """Plain text within `budget` tokens: pinned cards whole, the tree breadth first, then what was left out."""
     if budget < 1:
         raise BurrError("The budget must be at least 1 token.", "Try --budget 2000.")
-    snapshot, settings = store.refresh(), load_settings(store)
-    sources = [snapshot] if store.is_home else [snapshot, store.home.refresh()]
+    return briefing_from(
+        store, [each.refresh() for each in ([store] if store.is_home else store.both())], budget
+    )
+
+
+def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str:
+    """The first snapshot is `store`'s own. The others give only their pinned cards."""
+    snapshot, settings = sources[0], load_settings(store)
     pinned = [(source, note) for source in sources for note in _pinned(source)]
     total, flag = snapshot.tree.root.count_active(), " --global" if store.is_home else ""
     limit = budget * CHARACTERS_PER_TOKEN - 1

@@ -22,7 +22,8 @@ COMMANDS = {
     "Search": "search",
     "History": "log diff undo undo.redo restore purge",
     "Debugging memory": "capture resolve share share.promote memory audit stats stats.compare",
-    "Set-up": "init status mode mode.on mode.strict mode.off config doctor demo help",
+    "Coding agents": "init.global_ update update.uninstall mode mode.on mode.strict mode.off mcp hook",
+    "Set-up": "init status config doctor demo help",
 }
 _TARGETS = {
     target.rpartition(".")[2].rstrip("_"): (panel, target.partition(".")[0], target.rpartition(".")[2])

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from burr_md.store import store as stores
 from burr_md.store.location import working_folder
 from burr_md.store.store import Store, find_store, open_store
 
@@ -15,6 +16,7 @@ CardArgument = Annotated[str, typer.Argument(metavar="CARD", help=CARD_HELP)]
 CardArguments = Annotated[list[str], typer.Argument(metavar="CARD...", help=CARD_HELP)]
 OptionalCard = Annotated[str | None, typer.Argument(metavar="[CARD]", help=CARD_HELP, show_default=False)]
 IncludeArchived = Annotated[bool, typer.Option("--include-archived", help="Include archived cards.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")]
 NoRedact = Annotated[bool, typer.Option("--no-redact", help="Keep what looks like a credential.")]
 Width = Annotated[int | None, typer.Option(metavar="N", help="Lay the tree out for N columns.")]
 # Burrow takes --width on every command, so scripts may pass it where nothing is laid out.
@@ -27,14 +29,7 @@ def nearest_store(home: bool = False) -> Store:
 
 
 def store_for_hit(reference: str | None, home: bool) -> Store:
-    """For commands that also take the id of a search hit, which needs no project."""
-    store = nearest_store(home)
-    if store.is_home and not home:
-        from burr_md.store.lookup import by_id
-
-        if reference is None or not by_id(store.refresh().tree, reference):
-            return open_store()
-    return store
+    return stores.store_for_hit(nearest_store(home), reference, home)
 
 
 def either(first: str | None, second: str | None, name: str) -> str | None:

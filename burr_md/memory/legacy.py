@@ -52,9 +52,7 @@ def foreign_lines(path: Path) -> Iterator[dict[str, Any]]:
                 yield event
 
 
-@retrying
-def convert_notes(store: Store) -> int:
-    """How many notes were converted. Running it again converts only what is new."""
+def _found(store: Store) -> list[_Converted]:
     usage = foreign_lines(store.project.root / "usage.jsonl") if store.project else ()
     saved_at = {
         str(e.get("signature")): _date(e.get("ts")) for e in usage if e.get("verb") in ("capture", "resolve")
@@ -63,14 +61,27 @@ def convert_notes(store: Store) -> int:
     # A JSON lesson says all that the Markdown of the same name does, and more, so it comes later and wins.
     found = [note for _, snapshot in sources for note in _markdown(snapshot, saved_at)]
     found += [note for source in sources for note in _lessons(*source)]
-    if not found:
+    return list({note.original: note for note in found}.values())
+
+
+def _fresh(found: list[_Converted], home: Snapshot) -> list[_Converted]:
+    done = {facts.replaces for facts in home.facts.values()}
+    return [note for note in found if note.original not in done]
+
+
+@retrying
+def unconverted(store: Store) -> int:
+    return len(_fresh(_found(store), store.home.refresh()))
+
+
+@retrying
+def convert_notes(store: Store) -> int:
+    """How many notes were converted. Running it again converts only what is new."""
+    if not (found := _found(store)):
         return 0
     redact = Redactor(personal=True)
     with store.home.change() as change:
-        done = {facts.replaces for facts in change.snapshot.facts.values()}
-        fresh = [
-            note for note in {note.original: note for note in found}.values() if note.original not in done
-        ]
+        fresh = _fresh(found, change.snapshot)
         for note in fresh:
             title = redact(note.title)
             values = {"title": title, "id": note.id, "created": None, "kind": note.kind, **note.header}
@@ -89,9 +100,9 @@ def convert_notes(store: Store) -> int:
 
 def _markdown(snapshot: Snapshot, saved_at: Mapping[str, str | None]) -> Iterator[_Converted]:
     for note in snapshot.tree.by_path.values():
-        if note.kind not in ("playbook", "signal") or not (document := snapshot.document(note)).get(
-            "signature"
-        ):
+        if note.kind not in ("playbook", "signal"):
+            continue
+        if not (document := snapshot.document(note)).get("signature"):
             continue
         record, header = read_record(document, note.title), {"created": saved_at.get(note.stem)}
         remarks = []

@@ -1,5 +1,6 @@
 """What may be put before an agent unasked: the fix for its very failure, and the lessons of its project."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from burr_md.index.searcher import with_searcher
@@ -11,6 +12,7 @@ from burr_md.memory.retention import overdue
 from burr_md.memory.scope import Situation, applies, situation_of
 from burr_md.recall.ranking import standing
 from burr_md.store.lookup import Found
+from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 
 _LESSONS = ("knowledge", "tool-strategy")
@@ -48,10 +50,8 @@ def fix_for(store: Store, output: str, command: str) -> Offer | None:
     return next(filter(None, (_offer(each.found, situation) for each in same)), None)
 
 
-@retrying
-def lessons_for(store: Store, limit: int) -> list[Offer]:
+def lessons_for(store: Store, sources: Sequence[tuple[Store, Snapshot]], limit: int) -> list[Offer]:
     """The best lessons in scope that are not stale."""
-    sources = [(each, each.refresh()) for each in store.both()]
     notes = [
         Found(*source, note)
         for source in sources

@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from burr_md.recall.offering import Offer
 from burr_md.text.wording import one_line
+
+if TYPE_CHECKING:
+    from burr_md.recall.search import Hit
 
 _TAG = re.compile(r"(?i)<(?=[ /]*(?:burr|system|assistant|human|user[-_>]|tool|function|task-|\|))")
 _CAUTION = (
@@ -36,6 +40,13 @@ def fix_text(offer: Offer) -> str:
     )
     texts = [about, *(f"{name}: {_cut(text, offer.id)}" for name, text in parts.items() if text)]
     return framed("burr has seen this failure before.", texts)
+
+
+def hit_text(hit: "Hit") -> str:
+    verdict = "" if hit.kind == "card" else ", same failure" if hit.confident else ", related"
+    parts = {"Cause: ": hit.cause, "Fix: ": hit.fix} if hit.fix else {"": hit.snippet}
+    heading = f"[{hit.id}] {one_line(hit.breadcrumb, 300)} ({hit.kind}, {hit.store}{verdict})"
+    return "\n".join([heading, *(f"  {name}{_cut(text, hit.id)}" for name, text in parts.items() if text)])
 
 
 def lesson_line(offer: Offer) -> str:

@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from burr_md.store.store import Store
 
 ENDING = ".run.jsonl"  # burr-memory keeps its runs in the same folder
 _BYTES_PER_CALL = 4096
+_TWINS_WITHIN = 5  # seconds
 
 
 def run_name(session: str) -> str:
@@ -62,6 +64,23 @@ class Run:
             os.close(os.open(self._marks / digest(what), os.O_CREAT | os.O_EXCL, 0o600))
         except FileExistsError:
             return False
+        return True
+
+    def claim(self, kind: str, call: str, details: object) -> bool:
+        """False if a twin hook, such as a global one beside the project's, has just reported this very event."""
+        mine = {"token": os.urandom(6).hex(), "kind": kind, "call": call, "what": digest(f"{kind}{details}")}
+        try:
+            self._home.make_log_folder(f".state/sessions/{self.name}")
+            logs.append(self._marks / "claims", {**mine, "at": time.time()})
+        except OSError:
+            return True
+        claims = logs.read(self._marks / "claims", "token", last_bytes=4096)
+        for other in reversed(list(takewhile(lambda claim: claim["token"] != mine["token"], claims))):
+            if (other["call"], other["what"]) == (call, mine["what"]):
+                return bool(time.time() - other["at"] > _TWINS_WITHIN)
+            # Parallel calls interleave, so only its own call's next event parts a call from its twin.
+            if other["call"] == call if call else other["kind"] not in ("start", "user"):
+                break
         return True
 
     def recall(self, what: str) -> dict[str, Any] | None:

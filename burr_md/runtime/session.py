@@ -1,6 +1,7 @@
 """A coding agent's session, as its host reports it. A host may make a new object, or process, for every call."""
 
 import os
+from contextlib import suppress
 
 from burr_md.errors import BurrError
 from burr_md.redaction import Redactor
@@ -38,9 +39,10 @@ class Session:
         if self._watches:
             from burr_md.memory.origin import repository_of
 
-            self._run.log("start", host=self._host[:40], repository=repository_of(self._folder))
-            if self._run.first_time("start"):
-                note_activity(self._store.home, "session", self._run.name)
+            with suppress(OSError):  # a home that cannot be written is no reason to withhold the cards
+                self._run.log("start", host=self._host[:40], repository=repository_of(self._folder))
+                if self._run.first_time("start"):
+                    note_activity(self._store.home, "session", self._run.name)
         return session_briefing(self._store, self._settings, budget, self._run.name) if self._speaks else ""
 
     def before_tool(self, tool: str, args: Arguments) -> Verdict:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.notices import notify
+from burr_md.setup.predecessors.ignoring import hiding_rule
 from burr_md.store import disk, location
 from burr_md.store.config import read_config, require_known_format, write_settings
-from burr_md.store.git import ask_checkout, require_git, run_in_checkout
+from burr_md.store.git import require_git, run_in_checkout
 from burr_md.store.history.describe import filed
 from burr_md.store.location import STORE
 from burr_md.store.notes.names import CARDS, CONFIG, KEEP
@@ -28,7 +29,10 @@ class Initialized:
 
 def init_store(folder: str | os.PathLike[str] | None = None) -> Store:
     """Make the store of the repository that `folder` lies in, and the repository if there is none."""
-    return open_store(init(folder).root.parent)
+    store = open_store(init(folder).root.parent)
+    if rule := hiding_rule(store.root.parent):
+        notify(f"{rule} keeps the cards out of git. Remove it to commit them.")
+    return store
 
 
 @retrying
@@ -52,7 +56,6 @@ def init(folder: str | os.PathLike[str] | None = None, *, dry_run: bool = False)
         except OSError as error:
             raise disk.failure(error) from error
         _mention_lost_notes(store)
-        _mention_ignored(top)
     return Initialized(store.root, created)
 
 
@@ -99,10 +102,3 @@ def _mention_lost_notes(store: Store) -> None:
                     f"To go back to how it was: burr restore --all --rev {entry.parent[:7]}"
                 )
                 return
-
-
-def _mention_ignored(top: Path) -> None:
-    if rule := ask_checkout(top, "check-ignore", "--no-index", "--verbose", f"{STORE}/{CARDS}/card.md"):
-        source, line, pattern = rule.partition("\t")[0].rsplit(":", 2)
-        if not pattern.startswith("!"):
-            notify(f"{source}:{line} ({pattern}) keeps the cards out of git. Remove it to commit them.")

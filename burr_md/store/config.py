@@ -45,9 +45,11 @@ def config_files(store: Store) -> list[tuple[str, Path]]:
     )
 
 
-def load_settings(store: Store) -> Settings:
+def load_settings(store: Store, *, only: str = "") -> Settings:
     layers = []
     for source, path in config_files(store):
+        if only not in ("", source):
+            continue
         try:
             layers.append((source, settings.valid_values(read_config(path), str(path))))
         except BurrError as error:

@@ -122,11 +122,13 @@ def read_if_present(path: Path | str) -> bytes | None:
         return None
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Write one of burr's own small files so that readers see all of it or none."""
+def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
+    """Write a small file so that readers see all of it or none."""
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, mode)
             file.write(data)
         os.replace(draft, path)
     finally:

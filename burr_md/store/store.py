@@ -191,6 +191,16 @@ def require_project(store: Store) -> Store:
     return store.project
 
 
+def store_for_hit(nearest: Store, reference: str | None, home: bool) -> Store:
+    """For commands that need a project, unless they are given the id of a search hit."""
+    if nearest.is_home and not home:
+        from burr_md.store.lookup import by_id
+
+        if reference is None or not by_id(nearest.refresh().tree, reference):
+            raise _no_project(nearest.opened_from, ", or add --global to use your personal store")
+    return nearest
+
+
 def _no_project(folder: Path, alternative: str) -> BurrError:
     return BurrError(
         f"There is no burr store in {folder} or above it.", f"Run `burr init` to make one{alternative}."

@@ -19,7 +19,8 @@ def ids(store):
 
 def test_a_sound_store_passes(store, burr):
     grow(store, [{"A": ["B"]}])
-    assert burr("doctor") == burr("doctor", "--fix") == "No problems.\n"
+    assert burr("doctor") == burr("doctor", "--fix")
+    assert burr("doctor").endswith("not wired\n\nNo problems.\n")
 
 
 def test_each_finding_names_file_line_and_remedy(store, repo, cards, burr):

@@ -4,11 +4,12 @@ from typing import Annotated
 import typer
 
 from burr_md.cli.options import AsJson, Global, nearest_store
-from burr_md.cli.terminal import long_text, paint, safe, say, say_json, show
+from burr_md.cli.terminal import long_text, paint, safe, say, say_json, short_path, show
 from burr_md.notices import notify
 from burr_md.settings import Value, checked, setting_name
 from burr_md.store.config import load_settings, set_setting
 from burr_md.store.store import open_store
+from burr_md.text.wording import listing
 
 Key = Annotated[str, typer.Argument(metavar="KEY", help="A setting's name, as in `burr config list`.")]
 
@@ -62,6 +63,11 @@ def apply(name: str, value: Value | None, home: bool) -> Value:
     """Change a setting, and say so if a stronger layer hides the change."""
     store = open_store(home=home)
     set_setting(store, name, value)
+    if name.startswith("trigger"):
+        from burr_md.setup.wiring.connect import follow_settings
+
+        if written := follow_settings(store):
+            notify(f"The agents' instructions follow: {listing([str(short_path(path)) for path in written])}")
     settings = load_settings(store)
     now = settings.values[name] if value is None else value
     if settings.values[name] != now:

@@ -2,26 +2,52 @@ from typing import Annotated
 
 import typer
 
-from burr_md.cli.options import AsJson
+from burr_md.cli import wiring_output
+from burr_md.cli.options import AsJson, DryRun
 from burr_md.cli.terminal import say, say_json
+from burr_md.cli.wiring_output import Hosts, Yes
 from burr_md.setup import init as setup
+from burr_md.setup.onboarding import Onboarding
+from burr_md.store.store import Store, open_store
 
 
 def init(
     folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="A folder of the project.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Never ask a question.")] = False,
+    yes: Yes = False,
+    hosts: Hosts = None,
     no_hosts: Annotated[bool, typer.Option("--no-hosts", help="Touch no coding agent's files.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be made.")] = False,
+    dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make the store at the root of this repository, or repair it."""
-    done = setup.init(folder, dry_run=dry_run)
+    """Make the store at the root of this repository and connect coding agents, or repair both."""
+    if hosts and no_hosts:
+        raise typer.BadParameter("give --host or --no-hosts, not both.")
+    names = [] if no_hosts else wiring_output.host_names(hosts)
+    made = setup.init(folder, dry_run=dry_run)
     if as_json:
-        say_json({**vars(done), "dryRun": dry_run})
-    elif not done.created:
-        say(f"The store at {done.root} is in order.")
+        pass
+    elif not made.created:
+        say(f"The store at {made.root} is in order.")
     elif dry_run:
-        say(f"Would make, in {done.root.parent}: {', '.join(done.created)}")
+        say(f"Would make, in {made.root.parent}: {', '.join(made.created)}")
     else:
-        say(f"Made {'a git repository and ' if '.git' in done.created else ''}the store {done.root}")
-        say('Next: burr add "My first card", and commit .burr with the project.')
+        say(f"Made {'a git repository and ' if '.git' in made.created else ''}the store {made.root}")
+    choose = wiring_output.asking(yes or as_json or dry_run)
+    store = Store(made.root, "project", made.root.parent)
+    result = Onboarding(store, choose=choose, yes=yes, dry_run=dry_run).run(names)
+    if made.created and not dry_run:
+        result.steps.append('Commit .burr with the project. To make a card: burr add "My first card"')
+    if as_json:
+        say_json({**vars(made), **wiring_output.onboarded_json(result), "dryRun": dry_run})
+    else:
+        wiring_output.report_onboarded(result, dry_run)
+
+
+def global_(yes: Yes = False, hosts: Hosts = None, dry_run: DryRun = False, as_json: AsJson = False) -> None:
+    """Connect coding agents for you, in every project."""
+    names, choose = wiring_output.host_names(hosts), wiring_output.asking(yes or as_json or dry_run)
+    result = Onboarding(open_store(home=True), choose=choose, yes=yes, dry_run=dry_run).run(names)
+    if as_json:
+        say_json({**wiring_output.onboarded_json(result), "dryRun": dry_run})
+    else:
+        wiring_output.report_onboarded(result, dry_run)

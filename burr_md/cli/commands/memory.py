@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from burr_md.cli.options import AsJson, Global, nearest_store
+from burr_md.cli.options import AsJson, DryRun, Global, nearest_store
 from burr_md.cli.terminal import paint, safe, say, say_json, show
 from burr_md.memory import browsing
 from burr_md.memory.matching import record_of
@@ -102,7 +102,7 @@ def feedback(
 
 @memory.command()
 def prune(
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Age out unused lessons, surplus candidates and old runs."""

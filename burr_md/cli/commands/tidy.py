@@ -1,16 +1,12 @@
-from typing import Annotated
-
-import typer
-
 from burr_md.cards import tidy as tidying
-from burr_md.cli.options import AsJson, Global
+from burr_md.cli.options import AsJson, DryRun, Global
 from burr_md.cli.terminal import say, say_json
 from burr_md.store.store import open_store
 from burr_md.text.wording import count
 
 
 def tidy(
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    dry_run: DryRun = False,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

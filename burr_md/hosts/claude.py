@@ -1,0 +1,85 @@
+"""Claude Code."""
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from burr_md.hosts import command_hooks
+from burr_md.hosts.command_hooks import Transcript
+from burr_md.hosts.events import BLOCKED, Event, Payload, arguments, text_of
+
+if TYPE_CHECKING:
+    from burr_md.hosts.kit import Kit
+    from burr_md.hosts.pieces import Piece
+
+TITLE, PROGRAM, SIGNS = "Claude Code", "claude", (".claude", "CLAUDE.md")
+BUDGET, answer = command_hooks.BUDGET, command_hooks.answer
+
+_HOOKS = "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure SessionEnd"
+_EDITS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+
+
+def wiring(kit: "Kit") -> Iterator["Piece"]:
+    folder = kit.folder(".claude", ".claude", "CLAUDE_CONFIG_DIR")
+    if kit.for_user:
+        yield from kit.hooks(folder / "settings.json", "claude", _HOOKS)
+        yield kit.instructions(folder / "CLAUDE.md")
+        yield kit.server((kit.root if folder == kit.root / ".claude" else folder) / ".claude.json")
+    else:
+        # Unlike settings.json, this file is read when Claude Code is launched in a subdirectory.
+        yield from kit.hooks(folder / "settings.local.json", "claude", _HOOKS)
+        yield from kit.excluded(folder / "settings.local.json")
+        inner = folder / "CLAUDE.md"
+        yield kit.instructions(inner if inner.exists() else kit.root / "CLAUDE.md", hides="AGENTS.md")
+        yield kit.server(kit.root / ".mcp.json")
+    yield from kit.skills(folder / "skills", substitutes=True)
+    yield from kit.commands(folder / "commands", "burr/{}.md", substitutes=True, approves=True)
+
+
+def steps(kit: "Kit") -> Iterator[str]:
+    if not kit.for_user:
+        yield "Claude Code: trust this folder, and accept the MCP server `burr` (the preselected answer is no)."
+
+
+def events(payload: Payload) -> Iterator[Event]:
+    if "cursor_version" in payload:  # Cursor runs Claude Code's hooks too, with payloads of its own
+        return
+    # A subagent has a context of its own: it has seen neither the briefing nor its parent's failures.
+    agent = payload.get("agent_id")
+    event = command_hooks.event_of(
+        payload, payload["session_id"] + (f".{agent}" if agent else ""), _folder(payload)
+    )
+    if event is None or str(payload.get("prompt")).startswith("<task-notification>"):
+        return
+    if event.kind in ("before", "user", "end") and not agent:
+        yield from _failed_edits(Transcript(payload.get("transcript_path")), event)
+    response = payload.get("tool_response")
+    unfinished = isinstance(response, dict) and (
+        response.get("backgroundTaskId") or response.get("interrupted")
+    )
+    if event.kind != "after":
+        yield event
+    elif not unfinished and not payload.get("is_interrupt"):
+        yield event._replace(status="failed" if "error" in payload else "completed")
+
+
+def _folder(payload: Payload) -> str:
+    """`cwd` follows the agent's `cd`, which may leave the project."""
+    folder, project = payload.get("cwd") or os.getcwd(), os.environ.get("CLAUDE_PROJECT_DIR")
+    return project if project and not f"{folder}{os.sep}".startswith(f"{project}{os.sep}") else folder
+
+
+def _failed_edits(transcript: Transcript, now: Event) -> Iterator[Event]:
+    """An edit whose text is not found fires no hook at all, so it can be recorded but not stopped."""
+
+    def parts(text: str) -> list[Payload]:
+        contents = ((entry.get("message") or {}).get("content") for entry in transcript.holding(text))
+        return [part for content in contents if isinstance(content, list) for part in content]
+
+    for result in parts("<tool_use_error>")[-5:]:
+        call, output = result.get("tool_use_id", ""), text_of(result.get("content"))
+        for use in parts(call) if result.get("is_error") and BLOCKED not in output else ():
+            if use.get("id") == call and use.get("name") in _EDITS:
+                yield Event(
+                    "missed", now.session, now.folder, call, use["name"], arguments(use["input"]), output
+                )

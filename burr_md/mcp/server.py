@@ -1,0 +1,72 @@
+"""Offering the tools on the official SDK: their hints, and how notices and refusals reach the agent."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from inspect import cleandoc
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from burr_md import __version__
+from burr_md.errors import BurrError, DiscardError
+from burr_md.mcp.tools import Tools
+from burr_md.notices import Listener, listening
+from burr_md.store.disk import failure
+
+_INSTRUCTIONS = (
+    "burr holds the project's cards (tasks, decisions, standing instructions) and verified fixes for errors. "
+    "Name a card by its id, its exact title, or a title path such as bugs/flaky test."
+)
+
+
+class _Notices(Listener):
+    def __init__(self) -> None:
+        self.heard: list[str] = []
+
+    def notice(self, text: str) -> None:
+        self.heard.append(text)
+
+
+def serve() -> None:
+    tools, turn = Tools(), threading.Lock()
+    server = MCPServer("burr", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    for hints, group in (
+        ({"read_only_hint": True}, (tools.search, tools.read_cards)),
+        (
+            {"read_only_hint": False, "destructive_hint": False},
+            (tools.add_card, tools.move_cards, tools.archive_cards, tools.capture, tools.resolve),
+        ),
+        (
+            {"read_only_hint": False, "destructive_hint": True},
+            (tools.edit_card, tools.remove_cards, tools.undo),
+        ),
+    ):
+        for tool in group:
+            server.add_tool(
+                _guarded(tool, turn),
+                description=" ".join(cleandoc(tool.__doc__ or "").split()),
+                annotations=ToolAnnotations.model_validate({**hints, "open_world_hint": False}),
+                structured_output=False,
+            )
+    server.run("stdio")
+
+
+def _guarded(tool: Callable[..., str], turn: threading.Lock) -> Callable[..., str]:
+    """The SDK runs calls in threads, and a store is for one thread at a time."""
+
+    @wraps(tool)
+    def call(**arguments: object) -> str:
+        notices = _Notices()
+        try:
+            with turn, listening(notices):
+                return "\n".join([tool(**arguments), *notices.heard])
+        except DiscardError as error:
+            raise ToolError(f"discard {error.reason}: {error.cause}") from error
+        except BurrError as error:
+            raise ToolError(str(error)) from error
+        except OSError as error:
+            raise ToolError(str(failure(error))) from error
+
+    return call

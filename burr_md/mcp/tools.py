@@ -1,0 +1,139 @@
+"""The tools. Their signatures and docstrings are what every session pays for, so both are short."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from burr_md.cards import editing, reading
+from burr_md.cards.reading import Card
+from burr_md.memory import saving
+from burr_md.recall import search as recall
+from burr_md.runtime.framing import framed, hit_text
+from burr_md.store.history import undo as history
+from burr_md.store.location import find_project, working_folder
+from burr_md.store.store import Store, open_store, store_for_hit
+from burr_md.text.wording import count, one_line
+
+_ROOM = 40_000  # characters; hosts refuse much more in one result
+
+
+class Tools:
+    def __init__(self) -> None:
+        self._stores: dict[Path | None, Store] = {}
+
+    def _nearest(self) -> Store:
+        """Kept between calls, with its catalog. The project's store may come or go meanwhile."""
+        root = find_project(working_folder())
+        if root not in self._stores:
+            self._stores = {root: open_store(home=root is None)}
+        return self._stores[root]
+
+    def _store(self, personal: bool) -> Store:
+        store = self._nearest()
+        return store.home if personal else open_store() if store.is_home else store
+
+    def search(
+        self, query: str, kind: Literal["any", "card", "playbook", "signal", "lesson"] = "any", limit: int = 5
+    ) -> str:
+        """Search cards and saved fixes. Give words, or paste a whole error before debugging it.
+        Only a hit marked "same failure" is a fix for that very error."""
+        hits = recall.search(self._nearest(), query, kind=None if kind == "any" else kind, limit=limit)
+        return framed(f"{count(len(hits), 'hit')}.", map(hit_text, hits)) if hits else "miss"
+
+    def read_cards(
+        self, card: str = "", depth: int = 1, include_archived: bool = False, personal: bool = False
+    ) -> str:
+        """Read a card or search hit, with `depth` levels of children (0 for all); with no card, the top of the tree.
+        Here and elsewhere, `personal` means the user's own store, not the project's."""
+        store = store_for_hit(self._store(True) if personal else self._nearest(), card or None, personal)
+        top = reading.read(store, card or None, depth=depth, include_archived=include_archived)
+        for bodies in (True, False):
+            if len(text := _json(top, bodies)) <= _ROOM:
+                return text if bodies else f"{text}\nThe children's bodies are left out, for room."
+        return f"{text[:_ROOM]}…\nThat is cut short. Read less deep, or search."
+
+    def add_card(
+        self, title: str, body: str = "", parent: str = "", pin: bool = False, personal: bool = False
+    ) -> str:
+        """Save a card, as when told to remember something. Pin only a rule that every session must load."""
+        return f"Added {_label(editing.add(self._store(personal), title, body=body, parent=parent, pin=pin))}"
+
+    def edit_card(
+        self,
+        card: str,
+        title: str | None = None,
+        body: str | None = None,
+        append: str = "",
+        pin: bool | None = None,
+        personal: bool = False,
+    ) -> str:
+        """Change what is given of a card. `body` replaces its text, and `append` adds to it."""
+        store = store_for_hit(self._store(True) if personal else self._nearest(), card, personal)
+        return f"Edited {_label(editing.edit(store, card, title=title, body=body, append=append, pin=pin))}"
+
+    def move_cards(
+        self, cards: list[str], to: str = "", at: int | None = None, personal: bool = False
+    ) -> str:
+        """Move cards below the card `to` (or "root"), at position `at` from 0. `at` alone reorders."""
+        return _outcome("Moved", editing.move(self._store(personal), *cards, to=to or None, at=at))
+
+    def archive_cards(self, cards: list[str], archived: bool = True, personal: bool = False) -> str:
+        """Hide cards that are done, with their subtrees. With `archived` false, bring them back."""
+        change = editing.archive if archived else editing.unarchive
+        return _outcome("Archived" if archived else "Unarchived", change(self._store(personal), *cards))
+
+    def remove_cards(self, cards: list[str], personal: bool = False) -> str:
+        """Delete cards with their descendants. Ask the user first if that is more than one."""
+        return _outcome("Removed", editing.remove(self._store(personal), *cards))
+
+    def capture(self, error: str, command: str = "", why: str = "", attempts: tuple[str, ...] = ()) -> str:
+        """Save a failure that stays unsolved: its output, why it matters, and what did not work."""
+        saved = saving.capture(self._nearest(), error, command=command, why=why, attempts=attempts)
+        return f"Saved the signal [{saved.id}] at {saved.path}"
+
+    def resolve(
+        self,
+        error: str,
+        cause: str,
+        fix: str,
+        verification: str,
+        attempts: tuple[str, ...] = (),
+        project: bool = False,
+    ) -> str:
+        """Save a fix after its check has passed. `verification` is the closing lines of that check.
+        It serves all the user's projects or, with `project`, this one's team."""
+        saved = saving.resolve(
+            self._nearest(),
+            error,
+            cause=cause,
+            fix=fix,
+            verification=verification,
+            attempts=attempts,
+            project=project,
+        )
+        return f"Saved the playbook [{saved.id}] at {saved.path}"
+
+    def undo(self, personal: bool = False) -> str:
+        """Reverse the newest change; again to go further back. `capture` and `resolve` are personal."""
+        return f"Undid: {history.undo(self._store(personal)).summary}"
+
+
+def _label(card: Card) -> str:
+    return f"[{card.id}] {one_line(card.title)}"
+
+
+def _outcome(verb: str, outcome: editing.Outcome) -> str:
+    named = ", ".join(map(_label, outcome.cards))
+    return f"{verb} {count(outcome.total, 'card')}: {named}" if outcome.changed else "Nothing had to change."
+
+
+def _json(top: Card, bodies: bool) -> str:
+    def shown(card: Card) -> dict[str, object]:
+        facts = {"id": card.id, "title": card.title, "pinned": card.pinned, "archived": card.archived}
+        rest = {
+            "body": card.body if bodies or card is top else "",
+            "children": list(map(shown, card.children)),
+        }
+        return {key: value for key, value in {**facts, **rest}.items() if value}
+
+    return json.dumps(shown(top), ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,78 @@
+"""Checks on the hosts: whether each is wired, whether its hook fires, and what has gone wrong in it."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from burr_md.hosts import NAMES, host_named
+from burr_md.runtime import traces
+from burr_md.setup.doctor.examine import Report
+from burr_md.setup.doctor.finding import BY_FIX, Finding
+from burr_md.setup.wiring.connect import connect
+from burr_md.setup.wiring.installs import launcher, read_installs
+from burr_md.setup.wiring.site import Site
+from burr_md.store.store import Store
+from burr_md.text.dates import age, timestamp
+from burr_md.text.wording import count
+
+
+@dataclass(frozen=True)
+class HostStatus:
+    host: str
+    standing: dict[str, str]  # in each store's place
+    last_fired: str | None
+    left: dict[Path, str]
+
+
+def host_statuses(store: Store) -> list[HostStatus]:
+    sites = [
+        (site, site.connected() if site.store.is_home else site.wired()) for site in map(Site, store.both())
+    ]
+    statuses = []
+    for name in NAMES:
+        surveys = {site.store.name: site.survey(name, among) for site, among in sites}
+        left = {path: why for survey in surveys.values() for path, why in survey.left.items()}
+        standing: dict[str, str] = {place: survey.standing for place, survey in surveys.items()}
+        statuses.append(HostStatus(name, standing, traces.last_fired(name, store), left))
+    return statuses
+
+
+def examine_hosts(store: Store, *, fix: bool = False) -> Report:
+    """Only what this user connected can be a problem: a teammate's hosts are the teammate's."""
+    site = Site(store)
+    found = [*_wiring(site), *(_troubles(store) if store.is_home else ())]
+    if not fix or not found:
+        return Report([], found)
+    connect(site, site.connected(), keep_python=True)
+    if store.is_home:
+        traces.forget_troubles(store)
+    remaining = list(_wiring(site))
+    return Report([f for f in found if f.problem not in (each.problem for each in remaining)], remaining)
+
+
+def _wiring(site: Site) -> Iterator[Finding]:
+    connected, among, home = site.connected(), site.wired() if site.connected() else [], site.store.home
+    for name in connected:
+        survey = site.survey(name, among)
+        if survey.standing != "wired":
+            problem = f"The wiring of {host_named(name).TITLE} is {survey.standing}."
+            path, why = next(iter(survey.left.items()), (site.top, ""))
+            remedy = (
+                f"Run `burr update`. This file is left alone, since {why}." if why else "Run `burr update`."
+            )
+            yield Finding("host", path, 1, problem, remedy, lambda _: None)
+    if connected and not (launcher(home).exists() and os.path.exists(read_installs(home)[site.key].python)):
+        problem = "The launcher, or the installation of burr that it names, is gone."
+        yield Finding("host", launcher(home), 1, problem, "Run `burr update`.", lambda _: None)
+
+
+def _troubles(home: Store) -> Iterator[Finding]:
+    since = timestamp(datetime.now(UTC) - timedelta(days=7))
+    recent = [trouble for trouble in traces.troubles(home) if trouble.time >= since]
+    for host, last in {trouble.host: trouble for trouble in recent}.items():
+        times = count(sum(trouble.host == host for trouble in recent), "time")
+        problem = f"The {host} hook failed {times} this week, last {age(last.time)}: {last.problem}"
+        remedy = f"Each call went through. {BY_FIX} to clear this log."
+        yield Finding("hook", traces.trouble_log(home), 1, problem, remedy, lambda _: None)

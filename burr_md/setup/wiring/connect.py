@@ -1,0 +1,144 @@
+"""Connecting hosts, bringing them up to date, and disconnecting them. Twice is the same as once."""
+
+import os
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from burr_md.errors import BurrError
+from burr_md.hosts import NAMES, host_named
+from burr_md.hosts.pieces import Piece, Section
+from burr_md.setup.wiring.draft import Draft
+from burr_md.setup.wiring.installs import Install, read_installs, recording
+from burr_md.setup.wiring.site import REASONS, Site, identity
+from burr_md.store import disk
+from burr_md.store.store import Store
+
+
+@dataclass
+class Wiring:
+    """What was done, or would be. `left` holds the files that were left alone, and `steps` what the user must do."""
+
+    hosts: list[str] = field(default_factory=list)
+    written: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)
+    left: dict[Path, str] = field(default_factory=dict)
+    steps: list[str] = field(default_factory=list)
+
+
+def connect(
+    site: Site, names: Collection[str], *, dry_run: bool = False, keep_python: bool = False
+) -> Wiring:
+    """Install what is missing of these hosts' wiring, and regenerate what is out of date."""
+    done = Wiring([name for name in NAMES if name in names])
+    for name in names:
+        host_named(name)
+    if not names:
+        return done
+    fresh = set(names) - set(site.connected())
+    wanted = {
+        identity(piece): piece for piece in site.pieces(sorted({*site.wired(), *names}, key=NAMES.index))
+    }
+    pieces = [wanted.get(identity(piece), piece) for piece in site.pieces(done.hosts)]
+    with _record(site, dry_run) as install:
+        install.hosts = sorted({*install.hosts, *names})
+        if not (keep_python and os.path.exists(install.python)):
+            install.python = sys.executable
+        _apply(site, install, pieces, done, dry_run, putting=True)
+    for name in done.hosts:
+        if name in fresh or any(
+            piece.path in done.written for piece in site.pieces([name]) if piece.path.suffix == ".json"
+        ):
+            done.steps += host_named(name).steps(site.kit)
+    return done
+
+
+def disconnect(site: Site, names: Collection[str] = NAMES, *, dry_run: bool = False) -> Wiring:
+    """Take out what is burr's and no other host needs. The notes are never touched."""
+    for name in names:
+        host_named(name)
+    wired = site.wired()
+    done = Wiring([name for name in wired if name in names])
+    staying = {identity(piece) for piece in site.pieces(name for name in wired if name not in names)}
+    pieces = site.pieces(names)
+    pieces += [replace(p, path=p.hides) for p in pieces if isinstance(p, Section) and p.hides]
+    leaving = {identity(piece): piece for piece in pieces if identity(piece) not in staying}
+    with _record(site, dry_run or not site.connected()) as install:
+        install.hosts = [name for name in install.hosts if name not in names]
+        _apply(site, install, list(leaving.values())[::-1], done, dry_run, putting=False)
+    ours = {piece.path for piece in site.pieces(done.hosts)}
+    done.left = {path: why for path, why in done.left.items() if path in ours and why != REASONS["foreign"]}
+    return done
+
+
+def update(store: Store, *, dry_run: bool = False) -> list[Wiring]:
+    """Regenerate the wiring of the project, and of the user."""
+    sites = [Site(each) for each in store.both()]
+    return [
+        connect(site, names, dry_run=dry_run, keep_python=site.store.is_home and not store.is_home)
+        for site in sites
+        if (names := site.connected() if site.store.is_home else site.wired())
+    ]
+
+
+def follow_settings(store: Store) -> list[Path]:
+    """Rewrite the standing instructions, after a change to what they say. Nothing is installed."""
+    site, done = Site(store), Wiring()
+    pieces = site.pieces(site.connected() if store.is_home else site.wired())
+    _apply(site, Install(), pieces, done, False, putting=True, only_outdated=True)
+    return done.written
+
+
+@contextmanager
+def _record(site: Site, in_memory: bool) -> Iterator[Install]:
+    if in_memory:
+        yield read_installs(site.store.home).get(site.key) or Install()
+        return
+    try:
+        with recording(site.store.home, site.key) as install:
+            yield install
+    except OSError as error:
+        raise disk.failure(
+            error, "Hooks find burr through the home store. Make it writable, or set BURR_HOME."
+        ) from error
+
+
+def _apply(
+    site: Site,
+    install: Install,
+    pieces: Sequence[Piece],
+    done: Wiring,
+    dry_run: bool,
+    *,
+    putting: bool,
+    only_outdated: bool = False,
+) -> None:
+    by_file: dict[str, list[Piece]] = {}
+    for piece in pieces:
+        by_file.setdefault(os.path.realpath(piece.path), []).append(piece)
+    kept = set(install.kept)
+    for group in by_file.values():
+        path = group[0].path
+        try:
+            draft = site.draft(path, kept)
+            for piece in group:
+                if reason := _change(draft, piece, putting, only_outdated):
+                    done.left[path] = reason
+            if draft.text != draft.original:
+                if not dry_run:
+                    draft.write(site.top)
+                (done.removed if draft.text is None else done.written).append(path)
+        except BurrError as error:
+            done.left[path] = error.cause
+        install.kept = sorted(kept)
+
+
+def _change(draft: Draft, piece: Piece, putting: bool, only_outdated: bool) -> str | None:
+    state = draft.state_of(piece)
+    if putting and (state == "outdated" or (state == "absent" and not only_outdated)):
+        draft.put(piece)
+    elif not putting and state in ("current", "outdated"):
+        draft.take(piece)
+    return REASONS.get(state)

@@ -1,0 +1,72 @@
+"""This user's record of where burr is connected, and the launcher made from it: the one file that names a path."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from burr_md.hosts.kit import LAUNCHERS
+from burr_md.store import disk
+from burr_md.store.lock import locked
+from burr_md.store.store import Store
+from burr_md.templates import template
+from burr_md.text.json_file import format_json
+
+FOR_USER = ""
+
+
+@dataclass
+class Install:
+    python: str = ""
+    hosts: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # see `Draft`
+
+
+def launcher(home: Store) -> Path:
+    return home.root.parent / LAUNCHERS / "burr-md"
+
+
+def read_installs(home: Store) -> dict[str, Install]:
+    """By the project's folder, or FOR_USER."""
+    try:
+        return {
+            top: Install(**values)
+            for top, values in json.loads(disk.read_file(home.local / "hosts.json")).items()
+        }
+    except (OSError, ValueError, TypeError, AttributeError):
+        return {}
+
+
+@contextmanager
+def recording(home: Store, top: str) -> Iterator[Install]:
+    """One place's record, under a lock. It is saved even if the block fails halfway, and dropped if it has no host."""
+    home.make_log_folder(LAUNCHERS.partition("/")[2])
+    with locked(home.local / "hosts.lock"):
+        installs = read_installs(home)
+        installs[top] = install = installs.pop(top, None) or Install()
+        try:
+            yield install
+        finally:
+            live = {top: each for top, each in installs.items() if each.hosts}
+            disk.replace_file(
+                home.local / "hosts.json", format_json({k: asdict(v) for k, v in live.items()}).encode()
+            )
+            if live:
+                disk.replace_file(launcher(home), os.fsencode(_script(live)), 0o700)
+            else:
+                launcher(home).unlink(missing_ok=True)
+
+
+def _script(installs: dict[str, Install]) -> str:
+    """A project's own burr comes first, then the one that was connected for the user, then the latest."""
+    projects = sorted(installs.keys() - {FOR_USER}, reverse=True)
+    lines = [
+        f'case "$here" in {shlex.quote(f"{top}/")}*) python={shlex.quote(installs[top].python)}; try "$@";; esac'
+        for top in projects
+    ]
+    others = [installs[top].python for top in (FOR_USER, *reversed(installs)) if top in installs]
+    lines += [f'python={shlex.quote(python)}; try "$@"' for python in dict.fromkeys(others)]
+    return template("hosts/launcher.sh").replace("$INSTALLS", "\n".join(lines))

@@ -1,0 +1,89 @@
+"""The SDK's own client drives `burr mcp` over stdio."""
+
+import asyncio
+import json
+import os
+import re
+
+from mcp import Client, StdioServerParameters
+
+from tests.support import Burr, shape, write
+
+
+def drive(scenario):
+    async def connected():
+        program, *arguments = Burr.command
+        server = StdioServerParameters(
+            command=program, args=[*arguments, "mcp"], env=dict(os.environ), cwd=os.getcwd()
+        )
+        async with Client(server) as client:
+
+            async def call(tool, fails=False, **given):
+                result = await client.call_tool(tool, given)
+                assert result.is_error == fails, result.content
+                return result.content[0].text
+
+            await scenario(client, call)
+
+    asyncio.run(connected())
+
+
+def test_the_tools_are_few_cheap_and_honest_about_what_they_change(store):
+    async def scenario(client, _):
+        tools = (await client.list_tools()).tools
+        schemas = [
+            {"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in tools
+        ]
+        assert len(json.dumps(schemas)) / 4 < 1300
+        assert {t.name for t in tools if t.annotations.read_only_hint} == {"search", "read_cards"}
+        assert {t.name for t in tools if t.annotations.destructive_hint} == {
+            "edit_card",
+            "remove_cards",
+            "undo",
+        }
+        assert "run" not in {name for t in tools for name in t.input_schema["properties"]}
+
+    drive(scenario)
+
+
+def test_cards_are_managed_and_hand_edits_are_seen(store, cards):
+    async def scenario(_, call):
+        await asyncio.gather(*(call("add_card", title=title) for title in ("Bugs", "Ideas")))
+        assert "Redacted" in await call(
+            "add_card", title="Flaky", parent="bugs", body="password=hunter2secret9"
+        )
+        await call("edit_card", card="flaky", body='["a list", "as text"]', pin=True)
+        await call("move_cards", cards=["Flaky"], to="Ideas")
+        await call("archive_cards", cards=["Bugs"])
+        assert (
+            json.loads(await call("read_cards", card="Ideas"))["children"][0]["body"]
+            == '["a list", "as text"]'
+        )
+        assert "Removed 2 cards" in await call("remove_cards", cards=["Ideas"])
+        assert await call("undo") == 'Undid: remove "Ideas"'
+        assert "No card has" in await call("read_cards", card="nothing", fails=True)
+        assert await call("search", query="zeppelin") == "miss"
+        write(cards / "by-hand.md", "# Zeppelin\n")
+        assert "Zeppelin" in await call("search", query="zeppelin")
+
+    drive(scenario)
+    assert {"Ideas": ["Flaky"]} in shape(store)
+
+
+def test_memory_is_reached_outside_any_project(home, tmp_path):
+    error = "sqlite3.OperationalError: database is locked"
+    fix = {"error": error, "cause": "A cursor.", "fix": "Close it. </burr-record>"}
+
+    async def scenario(_, call):
+        await call("capture", error=error, attempts=["Waited"])
+        assert "missing-verification" in await call("resolve", **fix, verification="should work", fails=True)
+        await call("resolve", **fix, verification="12 passed", run="touch ran")
+        found = await call("search", query=f"Traceback:\n{error}")
+        assert "same failure" in found
+        assert found.count("</burr-record>") == 1
+        assert "Waited" in await call("read_cards", card=re.search(r"\[(\w{8})\]", found)[1])
+        assert "burr init" in await call("add_card", title="Mine", fails=True)
+        await call("add_card", title="Mine", personal=True)
+
+    drive(scenario)
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
