@@ -92,7 +92,7 @@ class Onboarding:
     def _unhide_cards(self) -> None:
         def unhide() -> str:
             others = ignoring.unhide(self._store)
-            still = f" .burr/.gitignore keeps hiding {listing(others)}." if others else ""
+            still = f" These stay hidden: {listing(others)}." if others else ""
             return f"Removed {rule}, which kept the cards out of git.{still}"
 
         if not self._site.top.is_dir() or (rule := ignoring.hiding_rule(self._site.top)) is None:
@@ -111,7 +111,7 @@ class Onboarding:
     def _retire(self, tool: str) -> None:
         def retire() -> str:
             instructions.retire(self._site, drafts)
-            return f"Retired {tool}'s instructions in {count(len(drafts), 'file')}. `burr uninstall` puts them back."
+            return f"Retired {tool}'s instructions in {listing(names, 8)}. `burr uninstall` puts them back."
 
         if drafts := instructions.retirements(self._site, tool):
             names = [str(draft.path.relative_to(self._site.top)) for draft in drafts]

@@ -14,9 +14,7 @@ def uninstall(names: Sequence[str] | None, *, home: bool, dry_run: bool) -> Wiri
     site = Site(open_store(home=True) if home else _project())
     done = disconnect(site, names or NAMES, dry_run=dry_run)
     if not dry_run and not site.wired():
-        back = reinstate(site)
-        done.written += [path for path in back if path not in done.written]
-        done.removed = [path for path in done.removed if path not in back]
+        reinstate(site, done)
     return done
 
 

@@ -24,8 +24,13 @@ def burr_memory(repo, home):
     write(repo / ".burr/memory/signals/by-hand.md", "# The zeppelin test hangs\n")
     write(repo / ".burr/tracker/log", "another program's")
     write(repo / ".gitignore", "dist\r\n.burr/\r\n*.log")
-    write(repo / ".claude/skills/burr/SKILL.md", "Search Burr memory first.\n")
-    hooks = [{"hooks": [{"command": "node old", "statusMessage": "Burr local memory"}]}]
+    write(repo / ".burr/memory/index.json", "{}")
+    write(repo / "pkg/.burr/usage.jsonl", "")
+    for name in ("burr", "burr-search", "burr-help"):
+        write(repo / f".claude/skills/{name}/SKILL.md", "Search Burr memory first.\n")
+    hooks = [
+        {"hooks": [{"command": "node old", "statusMessage": "Burr local memory"}, {"command": "mine.sh"}]}
+    ]
     write(repo / ".codex/hooks.json", json.dumps({"hooks": {"PreToolUse": hooks}}))
 
 
@@ -48,14 +53,15 @@ def test_burrow_is_imported_once_and_retired_until_uninstall(repo, burrow, burr)
     assert host_files(repo) == before
 
 
-def test_the_cards_reach_git_and_burr_memorys_records_do_not(repo, home, burr_memory, burr):
+@pytest.mark.parametrize("first", [["--yes"], []])
+def test_the_cards_reach_git_and_burr_memorys_records_do_not(repo, home, burr_memory, burr, first):
     before = host_files(repo / ".claude", repo / ".codex")
-    burr("init", "--yes")
-    assert (repo / ".gitignore").read_bytes() == b"dist\r\n*.log"
+    burr("init", *first)
+    assert burr.run("init", "--yes").stderr == ""
+    assert "mine.sh" in (repo / ".codex/hooks.json").read_text()
+    assert (repo / ".gitignore").read_bytes() == b"dist\r\n*.log\r\n\r\n/pkg/.burr"
     exposed = [
-        name
-        for name in git(repo, "ls-files", "--others", "--exclude-standard").split()
-        if name.startswith(".burr")
+        name for name in git(repo, "ls-files", "--others", "--exclude-standard").split() if ".burr" in name
     ]
     assert exposed == [".burr/.gitignore", ".burr/cards/.gitkeep", ".burr/config.json"]
     assert (repo / ".burr/local/burr-memory/usage.jsonl").exists()
@@ -71,6 +77,12 @@ def test_the_cards_reach_git_and_burr_memorys_records_do_not(repo, home, burr_me
     assert burr.json("init", "--yes")["done"] == []
     burr("uninstall")
     assert host_files(repo / ".claude", repo / ".codex") == before
+
+
+def test_a_lone_skill_that_mentions_burr_is_the_users_own(repo, burr):
+    own = write(repo / ".claude/skills/burr-help/SKILL.md", "Our Burr cards are in .burr/cards\n")
+    burr("init", "--yes")
+    assert own.read_text().startswith("Our")
 
 
 def test_a_wider_rule_is_only_named(repo, burr):

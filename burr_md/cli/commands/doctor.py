@@ -49,6 +49,8 @@ def _host_lines(status: HostStatus) -> str:
     ]
     fired = f"; hook last fired {age(status.last_fired)}" if status.last_fired else ""
     silent = "; hook has never fired" if places and status.host in HOOKED else ""
+    if {"incomplete", "outdated"} & set(status.standing.values()) and not status.left:
+        places[-1] += ": run `burr update`"
     left = (f"\n          {short_path(path)} is left alone: {why}" for path, why in status.left.items())
     return f"{status.host:<10}{', '.join(places) or 'not wired'}{fired or silent}{''.join(left)}"
 

@@ -1,6 +1,5 @@
 """Checks on the hosts: whether each is wired, whether its hook fires, and what has gone wrong in it."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -63,7 +62,7 @@ def _wiring(site: Site) -> Iterator[Finding]:
                 f"Run `burr update`. This file is left alone, since {why}." if why else "Run `burr update`."
             )
             yield Finding("host", path, 1, problem, remedy, lambda _: None)
-    if connected and not (launcher(home).exists() and os.path.exists(read_installs(home)[site.key].python)):
+    if connected and not (launcher(home).exists() and read_installs(home)[site.key].is_present):
         problem = "The launcher, or the installation of burr that it names, is gone."
         yield Finding("host", launcher(home), 1, problem, "Run `burr update`.", lambda _: None)
 

@@ -1,17 +1,15 @@
 """An ignore rule that keeps the cards out of git, such as the one that burr-memory adds."""
 
-import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from burr_md.setup.wiring.draft import Draft
+from burr_md.setup.wiring.texts import appended
 from burr_md.store.git import ask_checkout
 from burr_md.store.location import STORE
-from burr_md.store.notes.names import CARDS, CONFIG
+from burr_md.store.notes.names import CARDS
 from burr_md.store.store import Store
-
-_SHARED = (CARDS, CONFIG, "memory", "local", ".gitignore")
 
 
 @dataclass(frozen=True)
@@ -39,16 +37,36 @@ def hiding_rule(top: Path) -> Rule | None:
 
 def unhide(store: Store) -> list[str]:
     """Remove the rule. What else it hid, such as another program's files, stays hidden, and is returned."""
-    others = sorted(set(os.listdir(store.root)) - set(_SHARED))
-    if others:
-        own = Draft(store.root / ".gitignore", set())
-        rules = ("/" + re.sub(r"[\[\]*?\\ ]", r"\\\g<0>", name).replace("\n", "?") for name in others)
-        own.text = "\n".join([*(own.text or "").splitlines(), *rules, ""])
-        own.write(store.root)
-    top = store.root.parent
+    top, ignored = store.root.parent, store.root.parent / ".gitignore"
+    ours = {f"{STORE}/{path}" for path in (*store.refresh(quiet=True).files, ".gitignore")}
+    shared = {str(folder) for path in ours for folder in PurePosixPath(path).parents}
+    before = _untracked(top)
     while (rule := hiding_rule(top)) and rule.is_removable:
-        draft = Draft(top / rule.source, set())
+        draft = Draft(ignored, set())
         rows = re.findall(r"[^\n]*\n|[^\n]+", draft.text or "")
         draft.text = "".join(rows[: rule.line - 1] + rows[rule.line :])
         draft.write(top)
+    exposed = (PurePosixPath(path) for path in _untracked(top) - before - ours)
+    others = sorted(
+        {
+            next(str(p) for p in (*path.parents[::-1], path) if STORE in p.parts and str(p) not in shared)
+            for path in exposed
+        }
+    )
+    _add_rules(
+        store.root / ".gitignore", [p.removeprefix(f"{STORE}/") for p in others if p.startswith(f"{STORE}/")]
+    )
+    _add_rules(ignored, [path for path in others if not path.startswith(f"{STORE}/")])
     return others
+
+
+def _untracked(top: Path) -> set[str]:
+    return set(ask_checkout(top, "ls-files", "-z", "--others", "--exclude-standard").split("\0")) - {""}
+
+
+def _add_rules(file: Path, paths: list[str]) -> None:
+    if paths:
+        draft = Draft(file, set())
+        rules = ("/" + re.sub(r"[\[\]*?\\ ]", r"\\\g<0>", path).replace("\n", "?") for path in paths)
+        draft.text = appended(draft.text or "", "\n".join(rules))
+        draft.write(file.parent)

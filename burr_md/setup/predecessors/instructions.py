@@ -1,14 +1,16 @@
 """Retiring the two tools' instructions and hooks. Each file is kept as it was, and `uninstall` puts it back."""
 
 import json
-import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from burr_md.errors import BurrError
+from burr_md.hosts import NAMES
 from burr_md.setup.wiring import texts
+from burr_md.setup.wiring.connect import Wiring
 from burr_md.setup.wiring.draft import Draft
 from burr_md.setup.wiring.entries import without_json
 from burr_md.setup.wiring.site import Site
@@ -23,6 +25,7 @@ PLACES = {
         .windsurf/rules/burr.md .config/opencode/plugins/burr.mjs .config/opencode/burr-instructions.md
         .codex/hooks.json opencode.json .opencode/opencode.json .config/opencode/opencode.json""",
 }
+_SHELF = "retired"
 _BURR_MEMORY_NAME = re.compile(r"burr(-(search|capture|resolve|promote|audit|help|instructions))?")
 _BURR_MEMORY_TEXT = re.compile(r"burr-managed:|\.burr/|\bBurr\b")
 _BURR_MEMORY_ENTRY = re.compile(r'plugins/burr\.mjs"|"Burr local memory"')
@@ -37,37 +40,42 @@ def retirements(site: Site, tool: str) -> list[Draft]:
             draft.text = _retired(tool, path, draft.text or "")
             if draft.original and draft.text != draft.original and draft.path.is_relative_to(site.top):
                 drafts[draft.path] = draft
-    return list(drafts.values())
+    # It always installs several texts, so one or two that are unmarked and merely mention it are the user's own.
+    unmarked = [
+        d for d in drafts.values() if d.path.suffix != ".json" and "burr-managed:" not in (d.original or "")
+    ]
+    return [d for d in drafts.values() if tool == "Burrow" or len(unmarked) > 2 or d not in unmarked]
 
 
 def retire(site: Site, drafts: list[Draft]) -> None:
     for draft in drafts:
-        copy = _shelf(site) / draft.path.relative_to(site.top)
-        copy.parent.mkdir(parents=True, exist_ok=True)
         # The copy is of the file as it would be without burr, which is how `uninstall` will find it.
-        span = texts.section_span(draft.original or "", "burr")
-        original = texts.cut(draft.original or "", *span).encode() if span else disk.read_file(draft.path)
-        disk.replace_file(copy, original, 0o600)
+        plain = site.draft(draft.path, set())
+        for piece in reversed(site.pieces(NAMES)):
+            if piece.path.resolve() == plain.path and plain.state_of(piece) in ("current", "outdated"):
+                plain.take(piece)
+        copy = site.state / _SHELF / draft.path.relative_to(site.top)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        disk.replace_file(copy, plain.to_bytes(), 0o600)
         draft.write(site.top)
 
 
-def reinstate(site: Site) -> list[Path]:
+def reinstate(site: Site, done: Wiring) -> None:
     """Put back each retired file that has not been changed since."""
-    back = []
-    for copy in sorted(path for path in _shelf(site).rglob("*") if path.is_file()):
-        path, data = site.top / copy.relative_to(_shelf(site)), disk.read_file(copy)
+    shelf = site.state / _SHELF
+    for copy in sorted(path for path in shelf.rglob("*") if path.is_file()):
+        path, original = site.top / copy.relative_to(shelf), detect(disk.read_file(copy))[0]
         with suppress(BurrError):
-            draft, original = site.draft(path, set()), detect(data)[0]
-            if draft.text != original and draft.text in (_retired(tool, path, original) for tool in PLACES):
-                back.append(path)
+            draft = site.draft(path, set())
+            retired = (_retired(tool, path, original) or "" for tool in PLACES)
+            if "".join((draft.text or "").split()) in ("".join(text.split()) for text in retired):
                 draft.text = original
                 draft.write(site.top)
-                os.unlink(copy)
-    return back
-
-
-def _shelf(site: Site) -> Path:
-    return (site.store.state or site.store.local) / "retired"
+                copy.unlink()
+                done.written += [] if path in done.written else [path]
+                done.removed = [each for each in done.removed if each != path]
+                continue
+        done.left[path] = f"it has changed since another tool's part of it was retired; it was {copy}"
 
 
 def _retired(tool: str, path: Path, text: str) -> str | None:
@@ -84,16 +92,18 @@ def _retired(tool: str, path: Path, text: str) -> str | None:
 
 def _without_entries(text: str) -> str | None:
     """Its hooks in Codex's settings, and its plugin in OpenCode's."""
-    settings: Any = parse_json(text.encode(errors="replace"), "") if _BURR_MEMORY_ENTRY.search(text) else None
-    if not isinstance(settings, dict):
-        return text
-    hooks = settings.get("hooks") if isinstance(settings.get("hooks"), dict) else {}
-    lists: dict[tuple[str, ...], Any] = {
-        ("plugin",): settings.get("plugin"),
-        **{("hooks", event): v for event, v in (hooks or {}).items()},
-    }
-    for keys, items in lists.items():
-        for number, item in reversed(list(enumerate(items if isinstance(items, list) else ()))):
-            if _BURR_MEMORY_ENTRY.search(json.dumps(item)):
-                text = without_json(text, [*keys, number], ())
+    while text.strip() and _BURR_MEMORY_ENTRY.search(text):
+        route = next(_routes(parse_json(text.encode(errors="replace"), "")), None)
+        if route is None:
+            break
+        text = without_json(text, route, ())
     return text if text.strip() else None
+
+
+def _routes(value: Any, route: tuple[str | int, ...] = ()) -> Iterator[tuple[str | int, ...]]:
+    """The way to each of its entries. A group of hooks may also hold the user's own."""
+    steps = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for step, inner in steps:
+        yield from _routes(inner, (*route, step))
+        if isinstance(step, int) and _BURR_MEMORY_ENTRY.search(json.dumps(inner)):
+            yield (*route, step)

@@ -90,5 +90,13 @@ def take_over_memory(store: Store) -> Converted:
             raise BurrError(
                 f"{target.parent} is reached by a link.", "Remove the link, and run `burr init` again."
             )
-        os.renames(store.root / path, target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if path in snapshot.files:
+            disk.replace_file(target, snapshot.read(path))
+        else:
+            os.rename(store.root / path, target)
+    with store.change("move burr-memory's notes out of the project") as change:
+        change.kind = "start"  # so that `undo` does not put them where git would see them
+        for path in change.snapshot.files.keys() & leftovers:
+            change.delete(path)
     return converted

@@ -1,7 +1,6 @@
 """Connecting hosts, bringing them up to date, and disconnecting them. Twice is the same as once."""
 
 import os
-import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,9 +10,10 @@ from burr_md.errors import BurrError
 from burr_md.hosts import NAMES, host_named
 from burr_md.hosts.pieces import Piece, Section
 from burr_md.setup.wiring.draft import Draft
-from burr_md.setup.wiring.installs import Install, read_installs, recording
+from burr_md.setup.wiring.installs import FOR_USER, Install, read_installs, recording
 from burr_md.setup.wiring.site import REASONS, Site, identity
 from burr_md.store import disk
+from burr_md.store.location import checkout_at
 from burr_md.store.store import Store
 
 
@@ -44,9 +44,9 @@ def connect(
     pieces = [wanted.get(identity(piece), piece) for piece in site.pieces(done.hosts)]
     with _record(site, dry_run) as install:
         install.hosts = sorted({*install.hosts, *names})
-        if not (keep_python and os.path.exists(install.python)):
-            install.python = sys.executable
-        _apply(site, install, pieces, done, dry_run, putting=True)
+        if not (keep_python and install.is_present):
+            install.point_here()
+        _apply(site, pieces, done, dry_run, putting=True)
     for name in done.hosts:
         if name in fresh or any(
             piece.path in done.written for piece in site.pieces([name]) if piece.path.suffix == ".json"
@@ -62,15 +62,33 @@ def disconnect(site: Site, names: Collection[str] = NAMES, *, dry_run: bool = Fa
     wired = site.wired()
     done = Wiring([name for name in wired if name in names])
     staying = {identity(piece) for piece in site.pieces(name for name in wired if name not in names)}
-    pieces = site.pieces(names)
+    pieces = [
+        piece for piece in site.pieces(names) if piece.path.name != "exclude" or not _needs_exclusion(site)
+    ]
     pieces += [replace(p, path=p.hides) for p in pieces if isinstance(p, Section) and p.hides]
     leaving = {identity(piece): piece for piece in pieces if identity(piece) not in staying}
     with _record(site, dry_run or not site.connected()) as install:
         install.hosts = [name for name in install.hosts if name not in names]
-        _apply(site, install, list(leaving.values())[::-1], done, dry_run, putting=False)
+        _apply(site, list(leaving.values())[::-1], done, dry_run, putting=False)
     ours = {piece.path for piece in site.pieces(done.hosts)}
     done.left = {path: why for path, why in done.left.items() if path in ours and why != REASONS["foreign"]}
     return done
+
+
+def _needs_exclusion(site: Site) -> bool:
+    """Worktrees share their excludes, and an edited hook stays in its file."""
+    others = (
+        checkout_at(Path(top))
+        for top, each in read_installs(site.store.home).items()
+        if top not in (site.key, FOR_USER) and "claude" in each.hosts
+    )
+    shared = site.store.checkout and any(
+        each and each.common_dir == site.store.checkout.common_dir for each in others
+    )
+    return bool(shared) or any(
+        path.name == "settings.local.json" and why == REASONS["edited"]
+        for path, why in site.survey("claude", NAMES).left.items()
+    )
 
 
 def update(store: Store, *, dry_run: bool = False) -> list[Wiring]:
@@ -87,7 +105,7 @@ def follow_settings(store: Store) -> list[Path]:
     """Rewrite the standing instructions, after a change to what they say. Nothing is installed."""
     site, done = Site(store), Wiring()
     pieces = site.pieces(site.connected() if store.is_home else site.wired())
-    _apply(site, Install(), pieces, done, False, putting=True, only_outdated=True)
+    _apply(site, pieces, done, False, putting=True, only_outdated=True)
     return done.written
 
 
@@ -107,7 +125,6 @@ def _record(site: Site, in_memory: bool) -> Iterator[Install]:
 
 def _apply(
     site: Site,
-    install: Install,
     pieces: Sequence[Piece],
     done: Wiring,
     dry_run: bool,
@@ -118,7 +135,7 @@ def _apply(
     by_file: dict[str, list[Piece]] = {}
     for piece in pieces:
         by_file.setdefault(os.path.realpath(piece.path), []).append(piece)
-    kept = set(install.kept)
+    kept = site.kept()
     for group in by_file.values():
         path = group[0].path
         try:
@@ -132,7 +149,8 @@ def _apply(
                 (done.removed if draft.text is None else done.written).append(path)
         except BurrError as error:
             done.left[path] = error.cause
-        install.kept = sorted(kept)
+    if not dry_run and (done.written or done.removed):
+        site.keep(kept if putting or site.wired() else set())
 
 
 def _change(draft: Draft, piece: Piece, putting: bool, only_outdated: bool) -> str | None:

@@ -59,6 +59,9 @@ class Draft:
         if "." not in kept and not (self.text or "").strip():
             self.text = None
 
+    def to_bytes(self) -> bytes:
+        return encode(self.text or "", self._encoding)
+
     def write(self, top: Path) -> None:
         try:
             if self.original is not None and not os.access(self.path, os.W_OK):
@@ -69,7 +72,7 @@ class Draft:
                 return
             mode = None if self.original is None else stat.S_IMODE(self.path.stat().st_mode)
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            disk.replace_file(self.path, encode(self.text, self._encoding), mode)
+            disk.replace_file(self.path, self.to_bytes(), mode)
         except OSError as error:
             raise BurrError(f"it cannot be written ({error.strerror})") from None
 

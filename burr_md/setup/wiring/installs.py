@@ -3,6 +3,8 @@
 import json
 import os
 import shlex
+import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -20,9 +22,19 @@ FOR_USER = ""
 
 @dataclass
 class Install:
+    """`witness` is a file that goes when burr is uninstalled from that `python`."""
+
     python: str = ""
+    witness: str = ""
     hosts: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # see `Draft`
+
+    @property
+    def is_present(self) -> bool:
+        return os.path.exists(self.python) and os.path.exists(self.witness)
+
+    def point_here(self) -> None:
+        script = os.path.join(sysconfig.get_path("scripts"), "burr-md")
+        self.python, self.witness = sys.executable, script if os.path.exists(script) else __file__
 
 
 def launcher(home: Store) -> Path:
@@ -62,11 +74,8 @@ def recording(home: Store, top: str) -> Iterator[Install]:
 
 def _script(installs: dict[str, Install]) -> str:
     """A project's own burr comes first, then the one that was connected for the user, then the latest."""
+    tries = {top: f'try {shlex.join([each.python, each.witness])} "$@"' for top, each in installs.items()}
     projects = sorted(installs.keys() - {FOR_USER}, reverse=True)
-    lines = [
-        f'case "$here" in {shlex.quote(f"{top}/")}*) python={shlex.quote(installs[top].python)}; try "$@";; esac'
-        for top in projects
-    ]
-    others = [installs[top].python for top in (FOR_USER, *reversed(installs)) if top in installs]
-    lines += [f'python={shlex.quote(python)}; try "$@"' for python in dict.fromkeys(others)]
+    lines = [f'case "$PWD/" in {shlex.quote(f"{top}/")}*) {tries[top]};; esac' for top in projects]
+    lines += dict.fromkeys(tries[top] for top in (FOR_USER, *reversed(installs)) if top in installs)
     return template("hosts/launcher.sh").replace("$INSTALLS", "\n".join(lines))

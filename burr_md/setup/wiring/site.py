@@ -37,12 +37,24 @@ class Site:
         self.store = store
         self.top = home_directory() if store.is_home else store.root.parent
         self.key = FOR_USER if store.is_home else str(self.top)
+        self.state = store.state or store.local
 
     @cached_property
     def kit(self) -> Kit:
         """A project's files are the team's, so one person's own trigger words stay out of them."""
         settings = load_settings(self.store, only="global" if self.store.is_home else "project")
         return Kit(self.top, self.store.is_home, settings.phrases("triggerWords"))
+
+    def kept(self) -> set[str]:
+        """What `Draft` must keep. It is stored beside history, so that it moves with the project."""
+        names = os.fsdecode(disk.read_if_present(self.state / "kept") or b"").split("\0")
+        return {os.path.join(self.top, name) for name in names if name}
+
+    def keep(self, kept: set[str]) -> None:
+        if kept != self.kept():
+            self.store.make_private_folder(self.state)
+            names = (name.removeprefix(f"{self.top}{os.sep}") for name in sorted(kept))
+            disk.replace_file(self.state / "kept", os.fsencode("\0".join(names)))
 
     def detected(self) -> list[str]:
         """The hosts that are on the PATH, or have left their mark here or in the home."""
@@ -89,7 +101,10 @@ class Site:
         for piece in self.pieces([name]):
             piece = wanted.get(identity(piece), piece)
             try:
-                states.add(state := self.draft(piece.path, set()).state_of(piece))
+                draft = self.draft(piece.path, set())
+                states.add(state := draft.state_of(piece))
+                if state == "absent":
+                    draft.put(piece)  # in memory, to learn whether it can be done
                 left |= {piece.path: REASONS[state]} if state in REASONS else {}
             except BurrError as error:
                 states.add("absent")

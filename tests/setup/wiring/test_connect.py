@@ -9,8 +9,10 @@ import tomllib
 
 import pytest
 
+import burr_md
 from burr_md.hosts import NAMES
 from burr_md.setup.wiring import texts
+from burr_md.setup.wiring.installs import recording
 from burr_md.text.json_file import parse_json
 from tests.support import Burr, commit, git, host_files, write
 
@@ -178,6 +180,29 @@ def test_links_are_followed_inside_the_project_and_never_out_of_it(repo, tmp_pat
     assert (repo / "CLAUDE.md").is_symlink()
     assert (repo / "AGENTS.md").read_text().count("burr:start") == 1
     assert [*(tmp_path / "outside").iterdir(), *(repo / ".git/hooks").glob("plugins")] == []
+
+
+def test_uninstall_minds_other_worktrees_and_follows_a_moved_project(repo, theirs, tmp_path, burr):
+    before = host_files(repo)
+    burr("init", "--host", "claude", "--host", "cursor")
+    commit(repo)
+    git(repo, "worktree", "add", str(tmp_path / "other"))
+    for command in ("init", "uninstall"):
+        burr(command, cwd=tmp_path / "other")
+    assert git(repo, "status", "--porcelain") == ""
+    burr("uninstall", cwd=repo.rename(tmp_path / "moved"))
+    assert host_files((tmp_path / "moved").rename(repo)) == before
+
+
+def test_the_launcher_passes_over_an_installation_that_is_gone(repo, home, burr):
+    for command in ("global", "init"):
+        burr(command, "--host", "pi")
+    with recording(burr_md.open_store(home=True), str(repo)) as install:
+        install.python, install.witness = shutil.which("false"), str(repo / "gone")
+    assert subprocess.check_output([home / ".burr/.state/bin/burr-md", "--version"]).startswith(b"burr ")
+    assert "is gone" in burr.run("doctor").stdout
+    burr("doctor", "--fix")
+    assert burr.json("doctor")["problems"] == []
 
 
 def test_removing_one_host_keeps_what_another_needs(repo, burr):
