@@ -13,7 +13,7 @@ from typing import NoReturn
 from burr_md.errors import BurrError
 from burr_md.hosts import hooked_host
 from burr_md.hosts.events import Event, Reply
-from burr_md.notices import Listener, listening
+from burr_md.notices import Collector, listening
 from burr_md.runtime import traces
 from burr_md.runtime.dispatch import HostSession
 from burr_md.text.encoding import decode
@@ -22,11 +22,6 @@ PATIENCE = 1.5  # seconds; Python's own start must fit in the rest of two
 PAYLOAD_LIMIT = 16 * 1024 * 1024
 
 _NOT_READY = "burr's briefing was not ready in time. To get it, run: burr load --budget 2000"
-
-
-class _Silence(Listener):
-    def notice(self, text: str) -> None:
-        """Nobody reads a hook's stderr, and `doctor` finds again whatever a notice would say."""
 
 
 class _Hook:
@@ -89,7 +84,7 @@ def main(name: str) -> NoReturn:
 
         threading.Timer(PATIENCE, hook.give_up).start()
     try:
-        with listening(_Silence()):
+        with listening(Collector()):  # nobody reads a hook's stderr, and `doctor` finds the same things
             hook.run()
     except Exception as error:
         problem = error.cause if isinstance(error, BurrError) else f"{type(error).__name__}: {error}"

@@ -20,6 +20,16 @@ class Listener:
         return iter(items)
 
 
+class Collector(Listener):
+    """Keeps notices for a face that shows them later, or never."""
+
+    def __init__(self) -> None:
+        self.heard: list[str] = []
+
+    def notice(self, text: str) -> None:
+        self.heard.append(text)
+
+
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 import burr_md
 from burr_md.hosts import NAMES
-from burr_md.notices import Listener, listening
+from burr_md.notices import Collector, listening
 from tests.support import Burr, git
 
 settings.register_profile(
@@ -72,11 +72,5 @@ def burr():
 
 @pytest.fixture
 def notices():
-    heard = []
-
-    class Collector(Listener):
-        def notice(self, text):
-            heard.append(text)
-
-    with listening(Collector()):
-        yield heard
+    with listening(collector := Collector()):
+        yield collector.heard

@@ -14,7 +14,10 @@ from burr_md.templates import template
 from burr_md.text.markdown import relative_links
 from tests.support import ROOT
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.*"))}
+PAGES = {
+    path: path.read_text(encoding="utf-8")
+    for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "docs/llms.txt")
+}
 MANUAL = "\n".join(PAGES.values())
 
 

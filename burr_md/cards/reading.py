@@ -145,7 +145,7 @@ def as_outline(found: Found, depth: int, shown: Showing, bodies: bool) -> Outlin
             pinned=facts.pinned,
             conflicted=bool(facts.conflict),
             has_body=facts.has_body,
-            child_count=len(children or _visible_children(note, shown)),
+            child_count=len(children or visible_children(note, shown)),
             active_descendants=note.count_active(),
             body=found.snapshot.body(note) if bodies and facts.has_body else "",
             children=children,
@@ -161,7 +161,7 @@ def fold(top: Note, depth: int, shown: Showing, make: Callable[[Note, tuple[T, .
     below: dict[Note, list[Note]] = {}
     queue = [(top, 0)]
     for note, level in queue:
-        below[note] = _visible_children(note, shown) if not depth or level < depth else []
+        below[note] = visible_children(note, shown) if not depth or level < depth else []
         queue += [(child, level + 1) for child in below[note]]
     made: dict[Note, T] = {}
     for note, _ in reversed(queue):
@@ -169,7 +169,7 @@ def fold(top: Note, depth: int, shown: Showing, make: Callable[[Note, tuple[T, .
     return made[top]
 
 
-def _visible_children(note: Note, shown: Showing) -> list[Note]:
+def visible_children(note: Note, shown: Showing) -> list[Note]:
     """Whoever asks for an archived card wants to see inside it. Archived-only looks through active cards."""
     if shown == "all" or not note.children or note.archived:
         return note.children

@@ -19,7 +19,7 @@ COMMANDS = {
         "add read read.dump edit move archive archive.unarchive remove find path index load "
         "transfer.import_ transfer.export tidy"
     ),
-    "Search": "search",
+    "Search and browse": "search dashboard",
     "History": "log diff undo undo.redo restore purge",
     "Debugging memory": "capture resolve share share.promote memory audit stats stats.compare",
     "Coding agents": "init.global_ update update.uninstall mode mode.on mode.strict mode.off mcp hook",

@@ -12,21 +12,13 @@ from mcp.types import ToolAnnotations
 from burr_md import __version__
 from burr_md.errors import BurrError, DiscardError
 from burr_md.mcp.tools import Tools
-from burr_md.notices import Listener, listening
+from burr_md.notices import Collector, listening
 from burr_md.store.disk import failure
 
 _INSTRUCTIONS = (
     "burr holds the project's cards (tasks, decisions, standing instructions) and verified fixes for errors. "
     "Name a card by its id, its exact title, or a title path such as bugs/flaky test."
 )
-
-
-class _Notices(Listener):
-    def __init__(self) -> None:
-        self.heard: list[str] = []
-
-    def notice(self, text: str) -> None:
-        self.heard.append(text)
 
 
 def serve() -> None:
@@ -58,7 +50,7 @@ def _guarded(tool: Callable[..., str], turn: threading.Lock) -> Callable[..., st
 
     @wraps(tool)
     def call(**arguments: object) -> str:
-        notices = _Notices()
+        notices = Collector()
         try:
             with turn, listening(notices):
                 return "\n".join([tool(**arguments), *notices.heard])

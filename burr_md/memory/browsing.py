@@ -43,16 +43,20 @@ def listed(found: Found) -> Listed:
 
 
 def list_memory(store: Store, kind: str | None = None) -> list[Listed]:
-    """The notes of both stores that are not cards, newest first."""
-    kinds = kinds_named(kind) - {"card"}
+    return list(map(listed, notes_in_memory(store, kinds_named(kind) - {"card"})))
+
+
+@retrying
+def notes_in_memory(store: Store, kinds: set[str]) -> list[Found]:
+    """The active notes of these kinds in both stores, newest first."""
     sources = [(each, each.refresh()) for each in store.both()]
     notes = [
-        listed(Found(*source, n))
+        Found(*source, n)
         for source in sources
         for n in source[1].tree.by_path.values()
         if n.kind in kinds and not n.archived
     ]
-    return sorted(notes, key=lambda note: (note.created or "", note.id), reverse=True)
+    return sorted(notes, key=lambda found: (found.note.facts.created or "", found.note.id), reverse=True)
 
 
 def count_memory(store: Store) -> dict[str, dict[str, int]]:

@@ -47,9 +47,13 @@ def evidence_file(store: Store, note_id: str) -> Path:
     )
 
 
+def uses_of(store: Store, note_id: str) -> list[logs.Event]:
+    """Each has a `time`, a `use` and an `occasion`. The oldest comes first."""
+    return [{"occasion": "", **event} for event in logs.read(evidence_file(store, note_id), "use")]
+
+
 def was_noted(store: Store, note_id: str, use: Use, occasion: str) -> bool:
-    events = logs.read(evidence_file(store, note_id), "use")
-    return any((event["use"], event.get("occasion")) == (use, occasion) for event in events)
+    return any((event["use"], event["occasion"]) == (use, occasion) for event in uses_of(store, note_id))
 
 
 def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | None = None) -> bool:
@@ -64,7 +68,7 @@ def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | No
 
 
 def evidence_of(store: Store, note_id: str) -> Evidence:
-    events = logs.read(evidence_file(store, note_id), "use")
+    events = uses_of(store, note_id)
     pairs = {(event["use"], str(event.get("occasion"))) for event in events}
     # A fix that worked in the end did not fail on that occasion.
     uses = [use for use, occasion in pairs if use != "failed" or ("worked", occasion) not in pairs]

@@ -7,6 +7,8 @@ from pathlib import Path
 from burr_md.memory import origin
 from burr_md.store.notes.document import Document
 
+PARTS = ("repository", "language", "framework", "package", "version", "tool")
+
 _FAMILIES = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 
 
@@ -30,8 +32,7 @@ def situation_of(folder: Path, output: str = "", command: str = "") -> Situation
 def fit(document: Document, situation: Situation) -> dict[str, bool]:
     """For each part of its scope that a note states and that can be checked here, whether it agrees."""
     repository, language, framework, package, version, tool = (
-        document.get(key).strip().lower()
-        for key in ("repository", "language", "framework", "package", "version", "tool")
+        document.get(key).strip().lower() for key in PARTS
     )
     here = situation.repository.lower()
     pinned = origin.dependency(situation.manifests, package) if package else None

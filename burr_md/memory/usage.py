@@ -70,10 +70,14 @@ def logging_discards(store: Store) -> Iterator[None]:
         raise
 
 
-def audit(store: Store) -> Audit:
+def logged(store: Store) -> list[logs.Event]:
     """What was asked of memory in this project or, outside any, in none."""
     path = _log_of(store)
-    events = [] if path.parent.is_symlink() else logs.read_rotated(path, "command")
+    return [] if path.parent.is_symlink() else logs.read_rotated(path, "command")
+
+
+def audit(store: Store) -> Audit:
+    events = logged(store)
     commands = Counter(event["command"] for event in events)
     outcomes = Counter(str(event.get("outcome")) for event in events)
     return Audit(

@@ -47,7 +47,6 @@ class Hit:
     fix: str | None = None
 
 
-@retrying
 def search(
     store: Store,
     query: str,
@@ -58,6 +57,25 @@ def search(
     include_archived: bool = False,
 ) -> list[Hit]:
     """The notes that best answer `query`, which is literal text: one word, or a whole pasted log."""
+    hits = look_up(store, query, kind=kind, under=under, limit=limit, include_archived=include_archived)
+    if hits and hits[0].kind in ("knowledge", "tool-strategy"):
+        with suppress(OSError):  # being found keeps a lesson from going stale
+            note_use(store, hits[0].id, "shown", f"search {timestamp()[:10]}")
+    usage.record(store, "search", outcome="miss" if not hits else "confident" if hits[0].confident else "hit")
+    return hits
+
+
+@retrying
+def look_up(
+    store: Store,
+    query: str,
+    *,
+    kind: str | None,
+    under: str | None = None,
+    limit: int,
+    include_archived: bool,
+) -> list[Hit]:
+    """A search that leaves no record."""
     _check(query, limit)
     kinds = kinds_named(kind)
     sources = [(each, each.refresh()) for each in store.both()]
@@ -84,10 +102,6 @@ def search(
         every = (Found(each, seen, note) for each, seen in sources for note in seen.tree.by_path.values())
         holding = (found for found in every if accept(found) and verbatim(found, phrase))
         hits = [_hit(Ranked(found, 1.0, complete=True), set(), phrase) for found in islice(holding, limit)]
-    if hits and hits[0].kind in ("knowledge", "tool-strategy"):
-        with suppress(OSError):  # being found keeps a lesson from going stale
-            note_use(store, hits[0].id, "shown", f"search {timestamp()[:10]}")
-    usage.record(store, "search", outcome="miss" if not hits else "confident" if hits[0].confident else "hit")
     return hits
 
 

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from burr_md.errors import BurrError
-from burr_md.runtime.runs import ENDING, activity_log, run_files
+from burr_md.memory import usage
+from burr_md.memory.browsing import Listed, listed
+from burr_md.runtime.runs import ENDING, Run, activity_log, run_files
 from burr_md.store import logs
+from burr_md.store.lookup import Found
 from burr_md.store.store import Store
 from burr_md.text.wording import listing
 
@@ -27,6 +31,8 @@ class RunReport:
     run: str
     started: str
     ended: str
+    host: str
+    repository: str
     counts: dict[str, int]
 
 
@@ -37,11 +43,73 @@ class Stats:
     runs: list[RunReport]  # those still kept, newest first
 
 
+@dataclass(frozen=True)
+class Moment:
+    """One event of a run. Its `subject` is a command, the files written, or the id of a note that is gone."""
+
+    time: str
+    event: str
+    tool: str
+    subject: str
+    failed: bool
+    output: str
+    score: int
+    reasons: list[str]
+    note: Listed | None
+
+
 def stats(store: Store) -> Stats:
     events = logs.read_rotated(activity_log(store.home), "event")
     counts = {"sessions": len({event.get("run") for event in events}), **_counted(events)}
-    runs = sorted(map(_report, run_files(store.home)), key=lambda report: report.ended, reverse=True)
-    return Stats(events[0]["time"] if events else None, counts, runs)
+    return Stats(events[0]["time"] if events else None, counts, latest_runs(store)[0])
+
+
+def latest_runs(store: Store, start: int = 0, limit: int | None = None) -> tuple[list[RunReport], int]:
+    """Some of the runs that are kept, newest first, and how many there are."""
+    files = sorted(run_files(store.home), key=lambda path: path.lstat().st_mtime_ns, reverse=True)
+    return list(map(_report, files[start:][:limit])), len(files)
+
+
+def by_day(store: Store, days: int) -> dict[str, Counter[str]]:
+    """For each of the last days in UTC, oldest first: `searches`, `hits`, and the runtime's events by name."""
+    today = datetime.now(UTC).date()
+    tallies: dict[str, Counter[str]] = {
+        str(today - timedelta(back)): Counter() for back in reversed(range(days))
+    }
+    searches = [event for event in usage.logged(store) if event["command"] == "search"]
+    happened = [
+        (event["time"], event["event"]) for event in logs.read_rotated(activity_log(store.home), "event")
+    ]
+    happened += [(event["time"], "searches") for event in searches]
+    happened += [(event["time"], "hits") for event in searches if event.get("outcome") != "miss"]
+    for time, name in happened:
+        if time[:10] in tallies:
+            tallies[time[:10]][name] += 1
+    return tallies
+
+
+def timeline(store: Store, run: str) -> list[Moment]:
+    """A call is told once, by its result."""
+    sources = [(each, each.refresh()) for each in store.both()]
+
+    def moment(event: logs.Event) -> Moment:
+        note_id = event.get("note", "")
+        held = (Found(*source, note) for source in sources if (note := source[1].tree.notes.get(note_id)))
+        return Moment(
+            time=event["time"],
+            event=event["event"],
+            tool=event.get("tool", ""),
+            subject=event.get("command") or event.get("call") or ", ".join(event.get("files", ())) or note_id,
+            failed=event.get("status") == "failed",
+            output=event.get("output", ""),
+            score=event.get("score", 0),
+            reasons=event.get("reasons", []),
+            note=next(map(listed, held), None),
+        )
+
+    return [
+        moment(event) for event in logs.read(Run(store.home, run).path, "event") if event["event"] != "call"
+    ]
 
 
 def run_report(store: Store, reference: str) -> RunReport:
@@ -63,7 +131,11 @@ def _report(path: Path) -> RunReport:
     results = [event for event in events if event["event"] == "result"]
     counts = {"calls": len(results), "failures": sum(event.get("status") == "failed" for event in results)}
     started, ended = (events[0]["time"], events[-1]["time"]) if events else ("", "")
-    return RunReport(path.name.removesuffix(ENDING), started, ended, counts | _counted(events))
+    opening = next((event for event in events if event["event"] == "start"), {})
+    host, repository = opening.get("host", ""), opening.get("repository", "")
+    return RunReport(
+        path.name.removesuffix(ENDING), started, ended, host, repository, counts | _counted(events)
+    )
 
 
 def _counted(events: list[logs.Event]) -> dict[str, int]:

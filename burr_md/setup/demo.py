@@ -1,5 +1,6 @@
 """The tour: real commands, run one by one in a scratch project with a scratch home."""
 
+import json
 import os
 import shlex
 import shutil
@@ -17,18 +18,21 @@ from burr_md.templates import template, template_path
 
 @dataclass(frozen=True)
 class Step:
-    """A command line, or with `append` a line added to the file that `run` names."""
+    """A command line; with `append`, a line added to the file that `run` names; with `agent`, an agent's try at it."""
 
     run: str
     stdin: str = ""
     append: str = ""
+    agent: bool = False
     project: str = "shop"
 
     @property
     def shown(self) -> str:
+        if self.agent:
+            return f"(the agent runs {self.run})"
         if self.append:
-            return f"echo {shlex.quote(self.append)} >> {self.run}"
-        return self.run.strip() + (f" < ../{self.stdin}" if self.stdin else "")
+            return f"$ echo {shlex.quote(self.append)} >> {self.run}"
+        return "$ " + self.run.strip() + (f" < ../{self.stdin}" if self.stdin else "")
 
 
 @dataclass(frozen=True)
@@ -55,19 +59,43 @@ def prepare(folder: str | None) -> Path:
     return scratch
 
 
-def perform(scratch: Path, step: Step) -> None:
-    """Run one step, with its output going where ours does."""
+def perform(scratch: Path, step: Step) -> str:
+    """Run one step, with its output going where ours does. Of an agent's, it returns what the agent is told."""
     project = scratch / step.project
+    if step.agent:
+        return _as_agent(scratch, step)
     if step.append:
         with open(project / step.run, "a", encoding="utf-8") as file:
             file.write(step.append + "\n")
-        return
+        return ""
     program, *arguments = shlex.split(step.run.replace("\\\n", " "))
     command = [sys.executable, "-m", "burr_md"] if program == "burr" else [program]
     stdin = (scratch / step.stdin).read_bytes() if step.stdin else b""
     sys.stdout.flush()
     if subprocess.run([*command, *arguments], cwd=project, env=_environment(scratch), input=stdin).returncode:
         raise BurrError(f"The tour stopped at: {step.shown}", f"What it had made is in {scratch}.")
+    return ""
+
+
+def _as_agent(scratch: Path, step: Step) -> str:
+    """Report a failing call to the real hook, as Claude Code would."""
+    call = {"tool_name": "Bash", "tool_input": {"command": step.run}, "tool_use_id": os.urandom(4).hex()}
+
+    def told(event: str, **more: object) -> str:
+        payload = {"hook_event_name": event, "session_id": "demo", "cwd": str(scratch / step.project), **more}
+        command = [sys.executable, "-m", "burr_md", "hook", "claude"]
+        answer = subprocess.check_output(
+            command, env=_environment(scratch), input=json.dumps(payload).encode()
+        )
+        said = json.loads(answer)["hookSpecificOutput"] if answer else {}
+        return str(said.get("permissionDecisionReason") or said.get("additionalContext", ""))
+
+    if not (scratch / "home/.burr/runs").exists():
+        told("SessionStart")
+    failure = (scratch / step.stdin).read_text(encoding="utf-8")
+    return (
+        told("PreToolUse", **call) or told("PostToolUseFailure", **call, error=failure) or "It fails again."
+    )
 
 
 def way_in(scratch: Path) -> str:
@@ -79,7 +107,9 @@ def way_in(scratch: Path) -> str:
 
 def _environment(scratch: Path) -> dict[str, str]:
     inherited = {
-        k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "BURR_")) or k == "GIT_EXEC_PATH"
+        k: v
+        for k, v in os.environ.items()
+        if not k.startswith(("GIT_", "BURR_", "CLAUDE_")) or k == "GIT_EXEC_PATH"
     }
     identity = {"NAME": "burr demo", "EMAIL": "demo@example.com"}
     return {

@@ -55,8 +55,11 @@ def _typed_readings(text: str) -> set[datetime]:
 
 
 def age(text: str) -> str:
-    """How long ago an ISO 8601 moment was, as `3d ago`."""
-    seconds = (datetime.now(UTC) - datetime.fromisoformat(text)).total_seconds()
+    """How long ago an ISO 8601 moment was, as `3d ago`. Another program's log may hold any text for one."""
+    try:
+        seconds = (datetime.now(UTC) - datetime.fromisoformat(text)).total_seconds()
+    except (ValueError, TypeError):
+        return "undated"
     for unit, length in (("y", 365 * 86400), ("w", 7 * 86400), ("d", 86400), ("h", 3600), ("m", 60)):
         if seconds >= length:
             return f"{int(seconds // length)}{unit} ago"

@@ -47,6 +47,7 @@ def test_the_demo_runs_the_real_thing_and_leaves_the_folder(burr, home, tmp_path
         "└─ [",
         "roundHalfEven runs",
         "Fix:   Attach UTC",
+        "burr blocked this call",
         "+archived: true",
         'Undid: remove "Decisions"',
     ):

@@ -14,7 +14,8 @@ def demo(
     for number, scene in enumerate(tour.scenes(), 1):
         show(paint(f"\n{number}. {scene.caption}", "bold"))
         for step in scene.steps:
-            show(paint(f"\n$ {step.shown}", "green"))
-            tour.perform(scratch, step)
+            show(paint(f"\n{step.shown}", "green"))
+            if told := tour.perform(scratch, step):
+                say(told)
     show(paint("\nIt is all still there to explore, and your own home was not touched:", "bold"))
-    say(f"\n  {tour.way_in(scratch)}")
+    say(f"\n  {tour.way_in(scratch)}\n  burr dashboard")

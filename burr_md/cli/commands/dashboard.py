@@ -1,0 +1,22 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from burr_md.cli.options import nearest_store
+from burr_md.cli.terminal import say
+
+
+def dashboard(
+    port: Annotated[
+        int | None, typer.Option(metavar="N", help="By default $PORT, or else 4747. 0 is any free port.")
+    ] = None,
+) -> None:
+    """Serve a read-only web view on this machine."""
+    from burr_md.web.server import serve
+
+    def ready(address: str) -> None:
+        say(f"The dashboard is at {address} (Ctrl-C stops it)")
+        sys.stdout.flush()
+
+    serve(nearest_store(), port, ready)

@@ -1,0 +1,1 @@
+"""The dashboard: a read-only view, served on this machine alone."""

@@ -1,0 +1,42 @@
+from burr_md.memory import browsing
+from burr_md.memory.evidence import uses_of
+from burr_md.memory.scope import PARTS
+from burr_md.store.lookup import Found
+from burr_md.web.markup import rendered
+from burr_md.web.view import View, Visit
+
+_KINDS = ("playbook", "signal", "lesson", "candidate")
+_AT_ONCE = 50
+
+
+def listing(visit: Visit) -> View:
+    kind, start = visit.text("kind") if visit.text("kind") in _KINDS else _KINDS[0], visit.number("start")
+    every = browsing.notes_in_memory(
+        visit.nearest, {name for each in _KINDS for name in browsing.kinds_named(each)}
+    )
+    by_kind = {each: [f for f in every if f.note.kind in browsing.kinds_named(each)] for each in _KINDS}
+    rows = [_facts(found) for found in by_kind[kind][start : start + _AT_ONCE]]
+    counts = {each: len(notes) for each, notes in by_kind.items()}
+    return View(
+        "memory.html", {"kind": kind, "counts": counts, "rows": rows, "start": start, "size": _AT_ONCE}
+    )
+
+
+def note(visit: Visit) -> View:
+    found = browsing.find_memory([visit.store], visit.part("id"))[0]
+    uses = uses_of(found.store, found.note.id)[::-1][:_AT_ONCE]
+    return View("note.html", {**_facts(found), "body": rendered(found), "uses": uses})
+
+
+def _facts(found: Found) -> dict[str, object]:
+    document = found.snapshot.document(found.note)
+    return {
+        "note": browsing.listed(found),
+        "scope": {part: document.get(part) for part in PARTS if document.get(part)},
+        "origin": {
+            key: document.get(key)
+            for key in ("commit", "command", "exit", "risk", "status")
+            if document.get(key)
+        },
+        "standing": browsing.standing_of(found),
+    }

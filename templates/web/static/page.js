@@ -1,0 +1,28 @@
+// Every page works without this. It adds copying, the theme, keys, search as you type and a tree that stays open.
+import "/static/search.js"
+import "/static/tree.js"
+
+document.addEventListener("click", async ({ target }) => {
+  if (target.matches("[data-copy]")) {
+    const text = target.previousElementSibling
+    try {
+      await navigator.clipboard.writeText(text.textContent)
+      target.textContent = "Copied"
+      setTimeout(() => (target.textContent = "Copy"), 1500)
+    } catch {
+      getSelection().selectAllChildren(text)
+    }
+  } else if (target.matches(".theme")) {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"
+    const next = (document.documentElement.dataset.theme || system) === "dark" ? "light" : "dark"
+    document.documentElement.dataset.theme = localStorage.theme = next === system ? "" : next
+  }
+})
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("textarea")) return
+  event.preventDefault()
+  const box = document.querySelector(".search textarea")
+  if (box) box.select()
+  else location.assign("/search")
+})

@@ -1,0 +1,67 @@
+import os
+from http.client import HTTPConnection
+
+from tests.support import files, write
+
+
+def ask(dashboard, path, method="GET", **headers):
+    connection = HTTPConnection(dashboard.removeprefix("http://"), timeout=30)
+    connection.request(
+        method, path, headers={name.replace("_", "-"): value for name, value in headers.items()}
+    )
+    response = connection.getresponse()
+    response.text = response.read().decode(errors="replace")
+    connection.close()
+    assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+    return response
+
+
+def test_only_its_own_pages_may_ask_and_nothing_is_written(store, dashboard):
+    before, port = files(store), dashboard.rpartition(":")[2]
+    assert dashboard.startswith("http://127.0.0.1:")
+    assert ask(dashboard, "/", Host=f"localhost:{port}", Origin=dashboard).status == 200
+    assert ask(dashboard, "/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document").status == 200
+    for foreign in (
+        {"Host": f"example.com:{port}"},
+        {"Origin": "http://example.com"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Sec_Fetch_Site": "same-site", "Sec_Fetch_Dest": "image"},
+    ):
+        assert ask(dashboard, "/", **foreign).status == 403
+    assert [ask(dashboard, "/search", method).status for method in ("POST", "PUT", "DELETE")] == [405] * 3
+    assert files(store) == before
+
+
+def test_no_file_outside_the_stores_folders_is_served(store, cards, dashboard, tmp_path):
+    (cards / "link.png").symlink_to(write(tmp_path / "secret", "secret text"))
+    write(cards / "page.html", "<script></script>")
+    for path in (
+        "cards/link.png",
+        "../../secret",
+        "cards/%2e%2e/%2e%2e/%2e%2e/secret",
+        f"/{tmp_path}/secret",
+        "local/lock",
+    ):
+        assert ask(dashboard, f"/files/project/{path}").status == 404
+    assert ask(dashboard, "/static/../base.html").status == 404
+    assert ask(dashboard, "/files/project/cards/page.html").headers["Content-Disposition"] == "attachment"
+
+
+def test_a_wrong_address_gets_a_page_that_says_so(dashboard):
+    for path in (
+        "/nothing",
+        "/cards/project/00000000",
+        "/cards/other",
+        "/history/project/--all",
+        "/activity/..%2Fx",
+        "/memory/global/%00",
+    ):
+        assert (ask(dashboard, path).status, "Go to the cards" in ask(dashboard, path).text) == (404, True)
+    for path in ("/history?start=-1", "/activity?days=x", "/memory?kind=x&start=99", "/search?q=x&kind=%ff"):
+        assert ask(dashboard, path).status == 200
+
+
+def test_a_port_in_use_or_out_of_range_gets_a_clear_error(dashboard, burr):
+    assert "is in use" in burr.refuses("dashboard", env={**os.environ, "PORT": dashboard.rpartition(":")[2]})
+    assert "is not a port" in burr.refuses("dashboard", "--port", "70000")
