@@ -74,7 +74,8 @@ def main(name: str) -> NoReturn:
     try:
         hooked_host(name)
     except BurrError as error:
-        sys.exit(f"error: {error}")  # with 1, since 2 would deny the call
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)  # not 2, which would deny the call
     hook = _Hook(name)
     if hasattr(signal, "setitimer"):  # unlike a thread, a signal interrupts a regular expression
         signal.signal(signal.SIGALRM, hook.give_up)

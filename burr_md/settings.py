@@ -1,6 +1,5 @@
 """The settings: their names, defaults and checks, and how layers of them combine."""
 
-import copy
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -142,7 +141,9 @@ def valid_values(config: Mapping[str, object], source: str) -> dict[str, Value]:
 
 def with_value(config: Mapping[str, object], name: str, value: Value | None) -> dict[str, object]:
     """A copy of a config file's content with one setting changed or, for None, removed."""
-    result: dict[str, Any] = copy.deepcopy(dict(config))
+    result: dict[str, Any] = {
+        key: dict(inner) if isinstance(inner, dict) else inner for key, inner in config.items()
+    }
     group, _, key = name.rpartition(".")
     if group and not isinstance(result.get(group), dict):
         result[group] = {}

@@ -11,9 +11,10 @@ from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.change import Change, Place
+from burr_md.store.disk import NOTE_LIMIT
 from burr_md.store.lookup import Found, find_card, find_note, find_parent
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import NOTE_LIMIT, Facts, too_large
+from burr_md.store.notes.facts import Facts, too_large
 from burr_md.store.store import Store, retrying
 from burr_md.store.tree import Note
 from burr_md.text.dates import timestamp

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from burr_md.errors import BurrError
-from burr_md.store.lookup import Found, breadcrumb, comparable, find_note
+from burr_md.store.lookup import Found, breadcrumb, comparable, find_note, perhaps_titled
 from burr_md.store.store import Store, retrying
 from burr_md.store.tree import Note
 
@@ -95,7 +95,11 @@ def find(store: Store, text: str) -> list[Match]:
     if not (wanted := comparable(text)):
         raise BurrError("There is nothing to find.", "Give part of a title: burr find flaky")
     notes = store.refresh().tree.notes.values()
-    found = [note for note in notes if wanted in comparable(note.title) and note.kind == "card"]
+    found = [
+        note
+        for note in perhaps_titled(notes, wanted)
+        if wanted in comparable(note.title) and note.kind == "card"
+    ]
     return [Match(n.id, n.title, breadcrumb(n)) for n in in_tree_order(found) if not n.archived]
 
 

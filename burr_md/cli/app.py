@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -76,25 +77,33 @@ def burr(
         raise typer.Exit
 
 
-def run() -> None:
+def run() -> int:
+    """Returns the exit code, with all output flushed."""
     terminal.prepare()
     sys.setrecursionlimit(20_000)  # JSON nests as deep as the tree does
     name = "burr-md" if os.path.basename(sys.argv[0]).startswith("burr-md") else "burr"
+    status = 0
     try:
         try:
             with listening(terminal.Notices()):
                 app(args=[terminal.argument(raw) for raw in sys.argv[1:]], prog_name=name)
         finally:
             sys.stdout.flush()
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else int(bool(leaving.code))
     except BrokenPipeError:
-        terminal.leave_quietly()
+        return 0
     except Exception as error:
         if os.environ.get("BURR_DEBUG"):
             raise
         if isinstance(error, DiscardError):
-            terminal.say(f"discard {error.reason}")
+            print(f"discard {error.reason}")
         terminal.complain(_explained(error))
-        sys.exit(1)
+        status = 1
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    return status
 
 
 def _explained(error: Exception) -> BurrError:

@@ -3,9 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple, TypeVar
-
-from whoosh.scoring import bm25
+from typing import Any, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
 from burr_md.index.storage import Segment, discard_index, opened
@@ -28,10 +26,8 @@ class Word(NamedTuple):
     weight: float = 1.0
 
 
-class Candidate(NamedTuple):
-    found: Found
-    score: float
-    matched: int  # bit n is set if the note has the query's nth word
+# A score, a document, and bits of which the nth is set if it has the query's nth word. There may be 100,000.
+Candidate = tuple[float, int, int]
 
 
 class Searcher:
@@ -79,46 +75,63 @@ class Searcher:
         ]
         return min(near)[2] if near else None
 
-    def rank(self, words: Sequence[Word], fields: Mapping[str, float] = TEXT) -> Iterator[Candidate]:
-        """Every note that has any of `words`, best first."""
-        scores: dict[tuple[int, int], float] = {}
-        matched: dict[tuple[int, int], int] = {}
+    def rank(
+        self,
+        words: Sequence[Word],
+        fields: Mapping[str, float] = TEXT,
+        worth: Callable[[int], float] = lambda _: 1.0,
+    ) -> list[Candidate]:
+        """Every document that has any of `words`, best first. `worth` gives a factor for the words that one has."""
+        scores: dict[int, float] = {}
+        matched: dict[int, int] = {}
         for position, word in enumerate(words):
-            counts = {field: self._counts(word, field) for field in fields}
-            holders = set().union(*counts.values())
-            rarity = math.log(1 + (self.total - len(holders) + 0.5) / (len(holders) + 0.5)) * word.weight
-            for field, found in counts.items():
-                average = self._average_length(field)
-                for key, times in found.items():
-                    length = self._readers[key[0]].doc_field_length(key[1], field, 1)
-                    gain = fields[field] * bm25(rarity, times, length, average, _B, _K1)
-                    scores[key] = scores.get(key, 0.0) + gain
-            for key in holders:
-                matched[key] = matched.get(key, 0) | 1 << position
-        for key in sorted(scores, key=scores.__getitem__, reverse=True):
-            segment = self._segments[key[0]]
-            for note in segment.notes[key[1]]:
-                yield Candidate(Found(segment.store, segment.snapshot, note), scores[key], matched[key])
+            gains: dict[int, float] = {}
+            for field, weight in fields.items():
+                self._add_gains(gains, word, field, weight)
+            rarity = math.log(1 + (self.total - len(gains) + 0.5) / (len(gains) + 0.5)) * word.weight
+            bit = 1 << position
+            for document, gain in gains.items():
+                scores[document] = scores.get(document, 0.0) + gain * rarity
+                matched[document] = matched.get(document, 0) | bit
+        factors = {bits: worth(bits) for bits in set(matched.values())}
+        rows = zip(scores.values(), scores, matched.values(), strict=True)
+        return sorted(
+            ((score * factors[bits], document, bits) for score, document, bits in rows), reverse=True
+        )
 
-    def _counts(self, word: Word, field: str) -> dict[tuple[int, int], float]:
-        counts: dict[tuple[int, int], float] = {}
-        for number, (reader, notes, _, _) in enumerate(self._segments):
+    def found(self, document: int) -> list[Found]:
+        number, position = divmod(document, len(self._segments))
+        segment = self._segments[position]
+        return [Found(segment.store, segment.snapshot, note) for note in segment.notes(number)]
+
+    def _add_gains(self, gains: dict[int, float], word: Word, field: str, weight: float) -> None:
+        """BM25 less the word's rarity, which is known only when all fields have been read."""
+        slope, floor, top = _K1 * _B / self._average_length(field), _K1 * (1 - _B), weight * (_K1 + 1)
+        step = len(self._readers)
+        for position, reader in enumerate(self._readers):
+            counts: dict[int, float] = {}
             for form, worth in word.forms.items():
-                if (field, form) not in reader:
-                    continue
-                postings = reader.postings(field, form)
-                while postings.is_active():
-                    if notes[document := postings.id()]:
-                        counts[number, document] = (
-                            counts.get((number, document), 0.0) + postings.weight() * worth
-                        )
-                    postings.next()
-        return counts
+                for number, times in _postings(reader, field, form):
+                    counts[number] = counts.get(number, 0.0) + times * worth
+            length_of = reader.doc_field_length
+            for number, times in counts.items():
+                document = number * step + position
+                gains[document] = gains.get(document, 0.0) + top * times / (
+                    times + floor + slope * length_of(number, field, 1)
+                )
 
     def _average_length(self, field: str) -> float:
         if field in ERROR:  # most notes have none, which would drag a true average towards zero
             return 30.0
         return max(1.0, sum(int(reader.field_length(field)) for reader in self._readers) / (self.total or 1))
+
+
+def _postings(reader: Any, field: str, term: str) -> Iterator[tuple[int, float]]:
+    if (field, term) in reader:
+        postings = reader.postings(field, term)
+        while postings.is_active():
+            yield postings.id(), postings.weight()
+            postings.next()
 
 
 def with_searcher(sources: Sequence[tuple[Store, Snapshot]], work: Callable[[Searcher], T]) -> T:

@@ -1,50 +1,49 @@
 """Keeping a store's Whoosh index level with a snapshot.
 
-A document is known by its content, not its path, so moving or archiving a card costs the index nothing, and
-the index's own list of keys says how far it has got. What cannot be written to disk is indexed in memory.
+The index's own list of keys says how far it has got, and a mark beside it spares most searches from reading that.
+What cannot be written to disk is indexed in memory.
 """
 
 import json
 import os
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import whoosh
-from whoosh import columns, fields, formats
 from whoosh.filedb.filestore import FileStorage, RamStorage
 from whoosh.index import LockError
 from whoosh.reading import SegmentReader
 
-from burr_md.index.terms import terms
+from burr_md.index.documents import add_document, keyed_notes, notes_with, schema
 from burr_md.notices import track
 from burr_md.store import disk
-from burr_md.store.notes.layout import NOTHING, OWN_KEYS, SECTIONS
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.tree import Note
-from burr_md.text.markdown import sections, unfenced
-from burr_md.text.wording import one_line
 
 # Raise the number whenever the same note would give different terms.
-_FOLDER = f"index-1-whoosh-{whoosh.versionstring()}"
+_FOLDER = f"index-2-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
 _SMALL_SEGMENT = 1000
-_SMALL_SEGMENTS_KEPT = 6
+_SMALL_SEGMENTS_KEPT = 3
 
-Wanted = Mapping[bytes, list[Note]]
+Wanted = Mapping[str, Note]
 
 
 class Segment(NamedTuple):
-    """A Whoosh reader, and the notes that each of its documents stands for now, if any."""
+    """A Whoosh reader, and its column of keys."""
 
     reader: Any
-    notes: Sequence[Sequence[Note]]
+    keys: Any
     store: Store
     snapshot: Snapshot
+
+    def notes(self, document: int) -> Iterator[Note]:
+        """None, if the index on disk is behind and could not be updated."""
+        return notes_with(self.keys[document].decode(), self.snapshot)
 
 
 class _Memory(RamStorage):
@@ -53,42 +52,22 @@ class _Memory(RamStorage):
         return RamStorage()
 
 
-def _schema() -> Any:
-    def text() -> Any:
-        """Values are lists of ready-made terms, so the field needs no analyzer."""
-        return fields.FieldType(formats.Frequency(), None, scorable=True)  # type: ignore[arg-type]
-
-    return fields.Schema(
-        key=fields.COLUMN(columns.FixedBytesColumn(48)), title=text(), body=text(), error=text()
-    )
-
-
 @contextmanager
 def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterator[list[Segment]]:
     """Segments that together hold each note of `snapshot` once."""
-    wanted: dict[bytes, list[Note]] = {}
-    for path, note in snapshot.tree.by_path.items():
-        # A note's title may come from its name, and its kind comes from its folder.
-        context = "" if note.facts.title else note.title
-        key = b"%b%08x" % (snapshot.files[path].encode(), zlib.crc32(os.fsencode(note.kind + context)))
-        wanted.setdefault(key, []).append(note)
     with ExitStack() as stack:
         cache = store.cache() if on_disk else None
-        leaves = (
-            _level_leaves(cache / _FOLDER, snapshot, wanted, stack)
-            if cache and (wanted or (cache / _FOLDER).exists())
-            else []
-        )
-        missing = wanted.keys() - (key for _, keys in leaves for key in keys)
+        if cache and (snapshot.tree.by_path or (cache / _FOLDER).exists()):
+            leaves, missing = _on_disk(cache / _FOLDER, snapshot, stack)
+        else:
+            leaves, missing = [], keyed_notes(snapshot)
         if missing:
-            index = _Memory().create_index(_schema())  # type: ignore[no-untyped-call]
+            index = _Memory().create_index(schema())  # type: ignore[no-untyped-call]
             with index.writer(limitmb=512) as writer:
-                for key in track("Indexing", missing):
-                    _add(writer, key, snapshot, wanted[key][0])
-            leaves += _leaves(index, stack)
-        yield [
-            Segment(reader, [wanted.pop(key, ()) for key in keys], store, snapshot) for reader, keys in leaves
-        ]
+                for key, note in track("Indexing", missing.items()):
+                    add_document(writer, key, snapshot, note)
+            leaves += _leaves(index, stack)[0]
+        yield [Segment(leaf, leaf.column_reader("key", translate=False), store, snapshot) for leaf in leaves]
 
 
 def damaged_index(store: Store) -> Path | None:
@@ -104,33 +83,41 @@ def discard_index(store: Store) -> None:
             disk.discard(folder)
 
 
-def _level_leaves(
-    folder: Path, snapshot: Snapshot, wanted: Wanted, stack: ExitStack
-) -> list[tuple[Any, list[bytes]]]:
-    """The index on disk, updated if that can be done now."""
-    storage = FileStorage(str(folder))
+def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[Any], Wanted]:
+    """The index on disk, updated if that can be done now, and what it still lacks."""
     if not _is_intact(folder):
         try:
             _create(folder)
         except OSError:
-            return []
-    leaves = _leaves(storage.open_index(), stack)
-    held = {key for _, keys in leaves for key in keys} - {b""}
+            return [], keyed_notes(snapshot)
+    index = FileStorage(str(folder)).open_index()
+    leaves, generation = _leaves(index, stack)
+    if disk.read_if_present(folder / "level") == _level(generation, snapshot):
+        return leaves, {}
+    wanted = keyed_notes(snapshot)
+    keys: dict[str, list[str]] = {}  # by segment, whose keys never change
+    held = _held(leaves, keys)
+    if held != wanted.keys():
+        with suppress(LockError, OSError):
+            _update(index, folder, snapshot, wanted, keys, wait=len(wanted) - len(held) > _WORTH_WAITING_FOR)
+        leaves, generation = _leaves(index, stack)
+        held = _held(leaves, keys)
     if held == wanted.keys():
-        return leaves
-    with suppress(LockError, OSError):
-        _update(
-            storage.open_index(), folder, snapshot, wanted, len(wanted.keys() - held) > _WORTH_WAITING_FOR
-        )
-        return _leaves(storage.open_index(), stack)
-    return leaves
+        with suppress(OSError):
+            disk.replace_file(folder / "level", _level(generation, snapshot))
+        return leaves, {}
+    return leaves, {key: wanted[key] for key in wanted.keys() - held}
+
+
+def _level(generation: str, snapshot: Snapshot) -> bytes:
+    return f"{generation} holds {snapshot.digest}".encode()
 
 
 def _create(folder: Path) -> None:
     draft = folder.with_name(f"draft.{os.urandom(4).hex()}.tmp")
     draft.mkdir()
     try:
-        FileStorage(str(draft)).create_index(_schema())
+        FileStorage(str(draft)).create_index(schema())
         _note_stamps(draft)
         if not _is_intact(folder):  # unless another process has just made it
             for outdated in folder.parent.glob("index-*"):
@@ -162,32 +149,44 @@ def _is_intact(folder: Path) -> bool:
         return False
 
 
-def _leaves(index: Any, stack: ExitStack) -> list[tuple[Any, list[bytes]]]:
+def _leaves(index: Any, stack: ExitStack) -> tuple[list[Any], str]:
+    """The segments' readers, and a name for exactly this state of them."""
     reader = index.reader()
     stack.callback(reader.close)
-    return [(leaf, _keys(leaf)) for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
+    leaves = [leaf for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
+    return leaves, " ".join(f"{_name(leaf)}:{leaf.doc_count()}" for leaf in leaves)
 
 
-def _keys(reader: Any) -> list[bytes]:
-    """Each document's key, empty for a deleted one."""
-    keys = list(reader.column_reader("key", translate=False))
-    for number in reader.segment().deleted_docs() if reader.has_deletions() else ():
-        keys[number] = b""
-    return keys
+def _name(leaf: Any) -> str:
+    return str(leaf.segment().segment_id())
 
 
-def _update(index: Any, folder: Path, snapshot: Snapshot, wanted: Wanted, wait: bool) -> None:
+def _held(leaves: Sequence[Any], keys: dict[str, list[str]]) -> set[str]:
+    held: set[str] = set()
+    for leaf in leaves:
+        if _name(leaf) not in keys:
+            keys[_name(leaf)] = list(map(bytes.decode, leaf.column_reader("key", translate=False)))
+        live = list(keys[_name(leaf)])
+        for number in leaf.segment().deleted_docs() if leaf.has_deletions() else ():
+            live[number] = ""
+        held.update(live)
+    return held - {""}
+
+
+def _update(
+    index: Any, folder: Path, snapshot: Snapshot, wanted: Wanted, keys: dict[str, list[str]], *, wait: bool
+) -> None:
     """Add and delete in batches. Only searches take this lock, so a long build holds up no writer."""
     progress = None
     while True:
         writer = index.writer(timeout=600 if wait else 0, limitmb=256)
         try:
-            held = _delete_unwanted(writer, wanted)
+            held = _delete_unwanted(writer, wanted, keys)
             missing = [key for key in wanted if key not in held]
             progress = progress or track("Indexing", range(len(missing)))
             for key in missing[:_BATCH]:
                 next(progress, None)
-                _add(writer, key, snapshot, wanted[key][0])
+                add_document(writer, key, snapshot, wanted[key])
         except BaseException:
             writer.cancel()
             raise
@@ -198,15 +197,16 @@ def _update(index: Any, folder: Path, snapshot: Snapshot, wanted: Wanted, wait: 
             return
 
 
-def _delete_unwanted(writer: Any, wanted: Wanted) -> set[bytes]:
-    held = set()
+def _delete_unwanted(writer: Any, wanted: Wanted, keys: dict[str, list[str]]) -> set[str]:
+    """Returns the keys that the index held. Another search may have changed it before this one got the lock."""
     with writer.reader() as reader:
-        for leaf, offset in reader.leaf_readers():
-            for number, key in enumerate(_keys(leaf) if leaf.doc_count_all() else (), offset):
-                if key in wanted and key not in held:
-                    held.add(key)
-                elif key:
-                    writer.delete_document(number)
+        leaves = [(leaf, offset) for leaf, offset in reader.leaf_readers() if leaf.doc_count_all()]
+        held = _held([leaf for leaf, _ in leaves], keys)
+        unwanted = held - wanted.keys()
+        for leaf, offset in leaves if unwanted else ():
+            for number, key in enumerate(keys[_name(leaf)]):
+                if key in unwanted and not leaf.is_deleted(number):
+                    writer.delete_document(offset + number)
     return held
 
 
@@ -222,24 +222,3 @@ def _merge_small_and_hollow(writer: Any, segments: list[Any]) -> list[Any]:
         with SegmentReader(writer.storage, writer.schema, segment) as reader:
             writer.add_reader(reader)
     return [segment for segment in segments if segment not in merging]
-
-
-def _add(writer: Any, key: bytes, snapshot: Snapshot, note: Note) -> None:
-    document = snapshot.document(note)
-    body = document.body
-    others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]
-    others += document.remarks()
-    title, error = note.title, ""
-    if note.kind != "card":
-        # Without the headings, or the word "error" would find every playbook.
-        parts = {
-            name: unfenced(part)
-            for name, part in sections(body, SECTIONS).items()
-            if part.strip() not in NOTHING
-        }
-        error = "\n".join([parts.pop("Error", title), parts.pop("Stack", "")])
-        body = "\n".join(parts.values())
-        # A title that only quotes the error would make the error's words outweigh the cause's and the fix's.
-        title = "" if one_line(title).rstrip("…") in one_line(error) else title
-    texts = {"title": title, "body": "\n".join([*others, body]), "error": error}
-    writer.add_document(key=key, **{name: found for name, text in texts.items() if (found := terms(text))})

@@ -29,7 +29,9 @@ def compare_with_memory(
     candidates = list(also)
     for statement in seen[:_LINES_LOOKED_UP]:
         words = rarest(searcher, literal_terms(statement.message.searchable()), ERROR)
-        ranked = (candidate.found for candidate in searcher.rank(words, ERROR))
+        ranked = (
+            found for _, document, _ in searcher.rank(words, ERROR) for found in searcher.found(document)
+        )
         candidates += islice(
             filter(accept, ranked), _CANDIDATES_PER_LINE * (3 if statement is seen[0] else 1)
         )

@@ -5,7 +5,6 @@ from collections import Counter
 from pathlib import Path
 
 from burr_md.store.disk import read_if_present
-from burr_md.store.git import ask_checkout
 from burr_md.store.location import find_checkout
 from burr_md.text.encoding import decode
 
@@ -48,6 +47,8 @@ def repository_of(folder: Path) -> str:
 
 def origin(folder: Path, output: str, command: str, language: str = "") -> dict[str, str]:
     """Frontmatter for a new note. What cannot be told is empty."""
+    from burr_md.store.git import ask_checkout
+
     checkout = find_checkout(folder)
     language = (
         language.strip().lower() or language_of_output(output) or "".join(languages_of_project(folder)[:1])

@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from burr_md.memory import origin
-from burr_md.store.notes.document import Document
+
+if TYPE_CHECKING:
+    from burr_md.store.notes.document import Document
 
 PARTS = ("repository", "language", "framework", "package", "version", "tool")
 
@@ -29,7 +32,7 @@ def situation_of(folder: Path, output: str = "", command: str = "") -> Situation
     return Situation(origin.repository_of(folder), family, origin.manifests(folder), origin.tool_of(command))
 
 
-def fit(document: Document, situation: Situation) -> dict[str, bool]:
+def fit(document: "Document", situation: Situation) -> dict[str, bool]:
     """For each part of its scope that a note states and that can be checked here, whether it agrees."""
     repository, language, framework, package, version, tool = (
         document.get(key).strip().lower() for key in PARTS
@@ -54,7 +57,7 @@ def fit(document: Document, situation: Situation) -> dict[str, bool]:
     return {part: agrees for part, (known, agrees) in checks.items() if known}
 
 
-def applies(document: Document, kind: str, situation: Situation) -> bool:
+def applies(document: "Document", kind: str, situation: Situation) -> bool:
     """Whether a note may be put before an agent unasked.
 
     A playbook is saved in order to travel, so its repository, framework and tool say only where it came from.

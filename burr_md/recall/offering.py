@@ -31,8 +31,7 @@ class Offer:
 
 @retrying
 def fix_for(store: Store, output: str, command: str) -> Offer | None:
-    sources = [(each, each.refresh()) for each in store.both()]
-    sources = [source for source in sources if any(path.startswith("memory/") for path in source[1].files)]
+    sources = [(each, each.refresh()) for each in store.both() if (each.root / "memory").is_dir()]
     if not sources:
         return None
     seen, situation = statements(output), situation_of(store.opened_from, output, command)

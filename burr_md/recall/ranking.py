@@ -1,7 +1,6 @@
 """The order of hits: by words, then by how exactly a note has the query, then by whether it is the same failure."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from burr_md.text.wording import one_line
 
 Accept = Callable[[Found], bool]
 
+_CONSIDERED = 100
 _VERBATIM_CHECKS = 400
 _WEAKEST = 0.15  # of the best score: below it, a hit that lacks some of the words is noise
 _COMPARED = 12
@@ -35,7 +35,7 @@ def rank(
 ) -> tuple[Query, list[Ranked]]:
     is_log = "\n" in text.strip()
     query = understand(searcher, _what_matters(text) if is_log else text, pasted=is_log)
-    ranked = _by_words(searcher, query, accept)
+    ranked = _by_words(searcher, query, accept, limit)
     if not (phrase := phrase_of(text)).isalnum():
         ranked = _lift_verbatim(ranked, phrase, limit)
     if searcher.holds_errors():
@@ -84,20 +84,22 @@ def _what_matters(log: str) -> str:
     )
 
 
-def _by_words(searcher: Searcher, query: Query, accept: Accept) -> list[Ranked]:
-    """BM25, raised for having more of the words."""
-    total = sum(word.weight for word in query.words)
-    needed = min(2, len(query.words)) if query.pasted else 1
+def _by_words(searcher: Searcher, query: Query, accept: Accept, limit: int) -> list[Ranked]:
+    """The best by BM25, raised for having more of the words; and below them, more that have all the words."""
+    total, size = sum(word.weight for word in query.words), len(query.words)
+    needed, enough = min(2, size) if query.pasted else 1, max(_CONSIDERED, 3 * limit)
 
-    @cache
-    def coverage(matched: int) -> float:
-        return sum(word.weight for n, word in enumerate(query.words) if matched >> n & 1) / total
+    def worth(matched: int) -> float:
+        return 0.5 + 0.5 * sum(word.weight for n, word in enumerate(query.words) if matched >> n & 1) / total
 
-    return _sorted(
-        Ranked(found, score * (0.5 + 0.5 * coverage(matched)), matched.bit_count() == len(query.words))
-        for found, score, matched in searcher.rank(query.words)
-        if matched.bit_count() >= needed and accept(found)
-    )
+    ranked: list[Ranked] = []
+    for score, document, matched in searcher.rank(query.words, worth=worth):
+        if matched.bit_count() >= (needed if len(ranked) < enough else size):
+            complete = matched.bit_count() == size
+            ranked += (Ranked(found, score, complete) for found in searcher.found(document) if accept(found))
+            if len(ranked) >= enough + (size > 1) * _VERBATIM_CHECKS:
+                break
+    return _sorted(ranked)
 
 
 def _lift_verbatim(ranked: Sequence[Ranked], phrase: str, limit: int) -> list[Ranked]:

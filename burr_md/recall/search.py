@@ -117,12 +117,14 @@ def _check(query: str, limit: int) -> None:
 
 
 def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
-    from burr_md.memory.records import read_record
-
     store, snapshot, note = ranked.found
     document = snapshot.document(note)
     snippet = best_snippet(document.text, document.body, terms, phrase)
-    record = read_record(document, note.title) if note.kind not in ("card", "signal") else None
+    record = None
+    if note.kind not in ("card", "signal"):
+        from burr_md.memory.records import read_record
+
+        record = read_record(document, note.title)
     return Hit(
         id=note.id,
         kind=note.kind,

@@ -11,9 +11,6 @@ from burr_md.redaction import personal as personal_details
 from burr_md.redaction.rule import SECRET
 from burr_md.text.wording import count
 
-# Compiling the patterns takes longer than the rest of adding a card, and words alone can hold no credential.
-_PLAIN_WORDS = re.compile(r"(?:[A-Za-z]{1,15}+[ ,.!?\n]++|\d{1,9}+[ ,.\n]++)*+(?:[A-Za-z]{0,15}|\d{1,9})")
-
 
 class Finding(NamedTuple):
     kind: str
@@ -24,13 +21,13 @@ class Finding(NamedTuple):
 
 def find_secrets(text: str, *, personal: bool = False) -> Iterator[Finding]:
     """Credentials and, if asked, what identifies a person or a network; in order, never overlapping."""
-    if not personal and _PLAIN_WORDS.fullmatch(text):
-        return
+    folded = text.casefold()
     found = [
         Finding(
             rule.kind, match.start(match.lastindex or 0), match.end(match.lastindex or 0), rule.replacement
         )
         for rule in (*credentials.RULES, *(personal_details.RULES if personal else ()))
+        if rule.may_match(folded)
         for match in re.finditer(rule.pattern, text)
         if rule.applies(match)
     ]

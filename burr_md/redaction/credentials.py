@@ -12,6 +12,10 @@ _PREFIXED = r"""
   | sk-(?:ant|proj|svcacct|admin)-[\w-]{16,} | sk-[A-Za-z0-9]{20,}
   | npm_[A-Za-z0-9]{30,} | pypi-Ag[\w-]{20,} | pypi-[A-Za-z0-9]{30}[\w-]* | hf_[A-Za-z0-9]{30,}
 """
+_PREFIXES = (
+    "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|gloas-|glsoat-|glft-|akia|asia|abia|acca"
+    "|aiza|ya29.|gocspx-|xox|xapp|hooks.slack|k_live_|k_test_|whsec_|sk-|npm_|pypi-|hf_"
+)
 
 _ARMOUR = r"[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
 _BASE_64 = "[A-Za-z0-9+/=]"
@@ -26,6 +30,7 @@ _NAME = (
     r"|(?:api|access|secret|private|signing|encryption|account|master|auth)[_-]?key(?:[_-]base)?)"
     r"(?:[_-]?(?:\d{1,2}|prod|dev|test|staging|live|old|new|confirmation))?"
 )
+_NAMED = "passw|passp|_pass|.pass|-pass|pwd|secret|token|credential|_auth|key"
 _SIGN = r"""\\?["']?\]?(?:: ?str)?(?P<sign>[ \t]{0,40}+(?:=>|:=|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,40}+)"""
 _QUOTED = (
     r"""b?\\?"((?:[^"\\\n]|\\[^"\n]|\\"(?![,}\s]|$)){1,4000}+)|b?'([^'\n]{1,4000}+)|`([^`\s]{1,4000}+)`"""
@@ -82,54 +87,85 @@ def _is_assigned_secret(match: re.Match[str]) -> bool:
 
 RULES = (
     Rule(
-        "private key", rf"-----BEGIN {_ARMOUR}(?:(?!-----(?:BEGIN|END) )[\s\S]){{0,20000}}+-----END {_ARMOUR}"
+        "private key",
+        "private key",
+        rf"-----BEGIN {_ARMOUR}(?:(?!-----(?:BEGIN|END) )[\s\S]){{0,20000}}+-----END {_ARMOUR}",
     ),
-    Rule("private key", rf"-----BEGIN {_ARMOUR}{_BASE_64}*+(?:{_KEY_LINE})*+"),
-    Rule("private key", rf"(?m)^(?:{_BASE_64}{{4,80}}+\r?\n){{1,100}}+-----END {_ARMOUR}"),
-    Rule("token", r"(?<![\w-])eyJ[\w-]{5,}+\.[\w-]{5,}+(?:\.[\w-]*+){0,3}"),
-    Rule("token", rf"(?x)(?:(?<![A-Za-z0-9])|(?<=\\n)|(?<=%3D))(?:{_PREFIXED})"),
+    Rule("private key", "private key", rf"-----BEGIN {_ARMOUR}{_BASE_64}*+(?:{_KEY_LINE})*+"),
+    Rule("private key", "private key", rf"(?m)^(?:{_BASE_64}{{4,80}}+\r?\n){{1,100}}+-----END {_ARMOUR}"),
+    Rule("token", "eyj", r"(?<![\w-])eyJ[\w-]{5,}+\.[\w-]{5,}+(?:\.[\w-]*+){0,3}"),
+    Rule("token", _PREFIXES, rf"(?x)(?:(?<![A-Za-z0-9])|(?<=\\n)|(?<=%3D))(?:{_PREFIXED})"),
     # Headers.
-    Rule("token", r"""(?i)authorization\W{1,12}(?:bearer|basic|token) ++([^\s"'\\,\]]++)""", _is_literal),
-    Rule("token", r"(?i)(?:\bbearer|authorization:) ([\w.~+/=-]++)", _looks_random),
     Rule(
-        "cookie", r"""(?i)(?:\bcookie["']?(?::|=>)|--cookie)[ \t\["']{0,9}([\w.-]{1,100}=(?!\$)[^\r\n"']++)"""
+        "token",
+        "authorization",
+        r"""(?i)authorization\W{1,12}(?:bearer|basic|token) ++([^\s"'\\,\]]++)""",
+        _is_literal,
+    ),
+    Rule(
+        "token", "bearer |authorization: ", r"(?i)(?:\bbearer|authorization:) ([\w.~+/=-]++)", _looks_random
+    ),
+    Rule(
+        "cookie",
+        "cookie",
+        r"""(?i)(?:\bcookie["']?(?::|=>)|--cookie)[ \t\["']{0,9}([\w.-]{1,100}=(?!\$)[^\r\n"']++)""",
     ),
     # URLs, and the connection strings that resemble them.
     Rule(
         "password",
+        "://&@",
         r"""://[^\s:/@"']{0,200}+:(?!\d{1,5}/|\$?\{)([^\s"']{1,200}?)@(?=[\w\[][^\s/@"']{0,200}+(?!@))""",
         _is_literal,
     ),
-    Rule("password", r"\b\w{1,64}+:([^\s:@]{1,200}+)@(?:tcp|unix)\(", _is_literal),
-    Rule("token", r"://([A-Za-z0-9_-]{20,200}+)@"),
+    Rule("password", "@tcp(|@unix(", r"\b\w{1,64}+:([^\s:@]{1,200}+)@(?:tcp|unix)\(", _is_literal),
+    Rule("token", "://&@", r"://([A-Za-z0-9_-]{20,200}+)@"),
     Rule(
         "secret",
+        f"{_NAMED}|sig|auth&=",
         rf"""(?i)[?&;][\w.-]{{0,40}}?(?:{_NAME}|signature|\bsig|\bkey|\bauth)=([^\s&;#"'<>)]++)""",
         _is_literal,
     ),
     # Settings and code.
-    Rule("secret", rf"(?i)(?P<name>{_NAME}){_SIGN}{_VALUE}", _is_assigned_secret),
+    Rule("secret", f"{_NAMED}&:|=", rf"(?i)(?P<name>{_NAME}){_SIGN}{_VALUE}", _is_assigned_secret),
     Rule(
         "secret",
+        "_key=",
         rf"_KEY=(?:base64:)?{_VALUE}",
         lambda match: _looks_random(match) and "/" not in match[0][:7],
     ),
-    Rule("secret", rf"(?i){_NAME}[\"']?\r?\n[ \t]{{0,40}}value: {_VALUE}", _is_literal),
-    Rule("secret", rf"(?i)<\w{{0,30}}?{_NAME}>([^<\n]{{1,4000}}+)</", _is_literal),
-    Rule("password", r"(?:\bPASSWORD|IDENTIFIED BY) '([^'\n]{1,200}+)'", _is_literal),
-    Rule("secret", rf"""(?i){_NAME}", ?"value": ?{_VALUE}""", _is_literal),
-    # Command lines.
-    Rule("secret", rf"\bsecret set [^\n]{{0,200}}?(?:--body|-b) {_VALUE}", _is_literal),
+    Rule("secret", f"{_NAMED}&value: ", rf"(?i){_NAME}[\"']?\r?\n[ \t]{{0,40}}value: {_VALUE}", _is_literal),
+    Rule("secret", f"{_NAMED}&</", rf"(?i)<\w{{0,30}}?{_NAME}>([^<\n]{{1,4000}}+)</", _is_literal),
     Rule(
         "password",
+        "password '|identified by '",
+        r"(?:\bPASSWORD|IDENTIFIED BY) '([^'\n]{1,200}+)'",
+        _is_literal,
+    ),
+    Rule("secret", f'{_NAMED}&"value":', rf"""(?i){_NAME}", ?"value": ?{_VALUE}""", _is_literal),
+    # Command lines.
+    Rule("secret", "secret set ", rf"\bsecret set [^\n]{{0,200}}?(?:--body|-b) {_VALUE}", _is_literal),
+    Rule(
+        "password",
+        "echo &sudo -s|--password-stdin|--with-token",
         rf"\becho {_VALUE}(?=['\"]? ?\|[^\n|]{{0,100}}?(?:sudo -S|--password-stdin|--with-token))",
         _is_literal,
     ),
-    Rule("secret", rf"(?i)(?<![\w-])--[\w-]{{0,30}}?{_NAME} {{1,9}}(?!-|id=){_VALUE}", _is_literal),
-    Rule("secret", rf"\b(?:ENV|set) (?i:\S{{0,80}}?{_NAME}) {_VALUE}", _looks_random),
-    Rule("password", r"""\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']++)""", _is_literal),
+    Rule(
+        "secret",
+        f"{_NAMED}&--",
+        rf"(?i)(?<![\w-])--[\w-]{{0,30}}?{_NAME} {{1,9}}(?!-|id=){_VALUE}",
+        _is_literal,
+    ),
+    Rule("secret", f"{_NAMED}&env |set ", rf"\b(?:ENV|set) (?i:\S{{0,80}}?{_NAME}) {_VALUE}", _looks_random),
     Rule(
         "password",
+        "curl ",
+        r"""\bcurl [^\n]{0,300}?(?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']++)""",
+        _is_literal,
+    ),
+    Rule(
+        "password",
+        "mysql|login|sshpass& -p",
         rf"\b(?:mysql\w*(?: [^\n]{{0,200}}?)? -p|(?:login|sshpass)(?: [^\n]{{0,200}}?)? -p ){_VALUE}",
         _is_literal,
     ),

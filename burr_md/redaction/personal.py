@@ -18,12 +18,20 @@ def _is_mail(match: re.Match[str]) -> bool:
 
 
 RULES = (
-    Rule("e-mail address", _ADDRESS, _is_mail, "[EMAIL]"),
-    Rule("private address", rf"(?<![\w.-])(?<!==)(?<!version ){_PRIVATE}(?!\.?\d)", replacement="[IP]"),
+    Rule("e-mail address", "@", _ADDRESS, _is_mail, "[EMAIL]"),
     Rule(
         "private address",
+        "10.|192.168|172.|169.254",
+        rf"(?<![\w.-])(?<!==)(?<!version ){_PRIVATE}(?!\.?\d)",
+        replacement="[IP]",
+    ),
+    Rule(
+        "private address",
+        ":&fc|fd|fe80",
         r"(?i)(?<![\w:])(?:f[cd][0-9a-f]{2}|fe80)(?::[0-9a-f]{0,4}){2,7}",
         replacement="[IP]",
     ),
-    Rule("user name", f"(?:{_UNIX_HOME}|{_WINDOWS_HOME}){_USER}", replacement="[USER]"),
+    Rule(
+        "user name", "/home/|users/|users\\", f"(?:{_UNIX_HOME}|{_WINDOWS_HOME}){_USER}", replacement="[USER]"
+    ),
 )

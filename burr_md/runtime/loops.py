@@ -2,16 +2,13 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from burr_md.runtime.steps import USER_MESSAGE, Arguments, Step, finished, proposed
 from burr_md.settings import Settings
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """`score` runs from 0 to 100. A blocked call is also warned."""
 
     score: int = 0
@@ -146,6 +143,13 @@ def _cycle(step: Step, unchanged: Sequence[Step], failures: int) -> _Sign | None
 
 def _near(step: Step, steps: Sequence[Step], similarity: float) -> _Sign | None:
     """Variations on one call that all meet one error, with no success of the like between."""
+    if (
+        len({each.call for each in steps if each.status == "failed" and each.kind == step.kind} - {step.call})
+        < 2
+    ):
+        return None
+    from difflib import SequenceMatcher
+
     outcomes: list[Step] = []
     for each in reversed(steps):
         if each.kind != step.kind or each.status == "started" or each.call == step.call:

@@ -4,43 +4,22 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from burr_md.memory.failures.key_lines import key_line, title_of
-from burr_md.memory.lessons import Observation
-from burr_md.memory.verification import missing_evidence
-from burr_md.runtime.shell import check_of, split_check, untrimmed, written_files
-from burr_md.runtime.steps import Arguments, digest
+from burr_md.runtime.shell import check_of, split_check, untrimmed
 from burr_md.runtime.stories import Episode
 from burr_md.store.logs import Event
 from burr_md.text.wording import one_line
+
+if TYPE_CHECKING:
+    from burr_md.memory.lessons import Observation
 
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
 )
 _ASSERTION = re.compile(r"(?i)assert|expect(?:ed|\()|not ?implemented|\bgot\b.*\bwant\b")
-_NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_text", "edits")
 _MOST = 8
-
-
-def edits_of(args: Arguments, command: str, top: Path) -> dict[str, str]:
-    """The files that a call writes, relative to the project where they lie in it, each with the text put there."""
-    named = [str(args[key]) for key in ("file_path", "filePath", "path", "notebook_path") if args.get(key)]
-    text = next((str(args[key]) for key in _NEW_TEXT if args.get(key)), "")
-    for value in args.values():
-        if isinstance(value, str) and value.lstrip().startswith("*** Begin Patch"):
-            named += re.findall(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)", value)
-            text = "\n".join(re.findall(r"(?m)^\+(.*)", value))
-    if command:
-        named, text = written_files(command), command
-    return {name.strip().removeprefix(f"{top}/")[:200]: text.strip() for name in named[:_MOST]}
-
-
-def described_edit(name: str, text: str) -> str:
-    """Enough of an edit that two which contradict each other never read the same."""
-    shown = one_line(text.replace("`", "'"), 100)
-    detail = f": `{shown}`" + (f" (edit {digest(text)[:6]})" if shown.endswith("…") else "") if shown else ""
-    return f"Changed `{name}`{detail}."
 
 
 def with_changes(episode: Episode, events: Sequence[Event], command: str) -> Episode:
@@ -85,8 +64,10 @@ def is_worth_keeping(episode: Episode) -> bool:
     return not (episode.files and (own_doing or test_first))
 
 
-def prompt(seen: Observation) -> str:
+def prompt(seen: "Observation") -> str:
     """Asks for the one thing that burr cannot see, which is why."""
+    from burr_md.memory.verification import missing_evidence
+
     closing = (row.strip(" =") for row in reversed(seen.passing.splitlines()))
     verify = next((row for row in closing if missing_evidence(row) is None), "exit code: 0")
     values = {

@@ -20,13 +20,18 @@ from burr_md.store import disk, logs
 from burr_md.store.store import Store
 
 ENDING = ".run.jsonl"  # burr-memory keeps its runs in the same folder
-_BYTES_PER_CALL = 4096
+_BYTES_PER_CALL, _LINES_PER_CALL = 4096, 3
 _TWINS_WITHIN = 5  # seconds
 
 
 def run_name(session: str) -> str:
     safe = re.fullmatch(r"[A-Za-z0-9][\w.-]{0,79}", session, re.ASCII)
     return session if safe else digest(session)
+
+
+def failing(check: str) -> str:
+    """The name of the mark that is kept while a check fails."""
+    return f"failing {check}"
 
 
 def run_files(home: Store) -> list[Path]:
@@ -45,7 +50,9 @@ class Run:
         logs.append(self.path, {"event": event, **facts})
 
     def tail(self, calls: int) -> list[logs.Event]:
-        return logs.read(self.path, "event", last_bytes=calls * _BYTES_PER_CALL)
+        return logs.read(
+            self.path, "event", last_bytes=calls * _BYTES_PER_CALL, last_lines=calls * _LINES_PER_CALL
+        )
 
     def steps(self, window: int) -> list[Step]:
         steps: deque[Step] = deque(maxlen=window)

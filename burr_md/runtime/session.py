@@ -6,11 +6,14 @@ from contextlib import suppress
 from burr_md.errors import BurrError
 from burr_md.redaction import Redactor
 from burr_md.runtime.loops import Verdict, judge
-from burr_md.runtime.runs import Run, note_activity
+from burr_md.runtime.runs import Run, failing, note_activity
+from burr_md.runtime.shell import check_of
 from burr_md.runtime.steps import Arguments, Step, proposed
 from burr_md.store.config import load_settings
 from burr_md.store.location import find_checkout, working_folder
 from burr_md.store.store import find_store, open_store
+
+_LOOK_BACK = 4  # windows of the run in which to look for what changed
 
 
 class Session:
@@ -63,13 +66,20 @@ class Session:
         """`status` is `completed` or `failed`. Returns a saved fix for a failure, or a prompt to save a new one."""
         if not self._watches:
             return ""
-        from burr_md.runtime.outcomes import Outcome, follow_up
+        from burr_md.runtime.outcomes import Outcome
 
         checkout = find_checkout(self._folder)
-        outcome = Outcome.of(
-            tool, args, output, status, self._step(tool, args), checkout.top if checkout else self._folder
-        )
-        return follow_up(self._store, self._run, outcome, self._window)
+        top = checkout.top if checkout else self._folder
+        outcome = Outcome(tool, args, output, status, self._step(tool, args), top)
+        failed = outcome.step.status == "failed" and outcome.command
+        if not (failed or (outcome.is_check and self._run.recall(failing(check_of(outcome.command))))):
+            outcome.log(self._run)
+            return ""
+        from burr_md.runtime.learning import follow_up
+
+        events = self._run.tail(self._window * _LOOK_BACK)
+        outcome.log(self._run)
+        return follow_up(self._store, self._run, outcome, events)
 
     def user_message(self) -> None:
         """The person has spoken, which lifts any block. What they said is not recorded."""

@@ -2,20 +2,18 @@
 
 import re
 import shlex
+from functools import lru_cache
 
 _READERS = frozenset(
     """ls ll cat head tail less more grep egrep fgrep rg ag ack find fd wc pwd cd echo printf which whereis type file
     stat tree du df diff cmp sort uniq cut tr nl sed awk jq yq basename dirname realpath readlink date whoami id uname
     env printenv true test [ od xxd strings column""".split()
 )
-_READING = re.compile(
-    r"""git\ (?:-C\ \S+\ |--no-pager\ )*
+_READING = r"""(?x) git\ (?:-C\ \S+\ |--no-pager\ )*
           (?: (?:status|diff|log|show|blame|grep|ls-files|rev-parse|describe|shortlog|stash\ list)\b
             | (?:branch|remote|tag)(?:\ -(?:[arv]+|-list|-show-current))*$ )
       | (?:pip3?|npm)\ (?:list|ls|show|freeze)\b | burr\ (?:search|read|dump|find|path|index|log|diff)\b
-      | \S+\ (?:--version|--help|-V)$""",
-    re.X,
-)
+      | \S+\ (?:--version|--help|-V)$"""
 _WRITING_OPTIONS = {
     "sed": r"-[a-zA-Z]*i|--in-place",
     "yq": r"-i|--inplace",
@@ -26,21 +24,20 @@ _WRITING_OPTIONS = {
     "uniq": r"[^-]",
 }
 # These ask about a world that changes by itself, so asking again is no loop.
-_POLLING = re.compile(
-    r"""(?: sleep | wait | watch | curl | wget | http | ping | nc | ssh | dig | ps | pgrep | lsof | ss | netstat
+_POLLING = r"""(?x)
+        (?: sleep | wait | watch | curl | wget | http | ping | nc | ssh | dig | ps | pgrep | lsof | ss | netstat
           | pg_isready | mysqladmin | redis-cli | systemctl | journalctl | aws | gcloud | az | glab\ ci
           | gh\ (?:run|api|pr\ (?:checks|view|status)) | kubectl\ (?:get|rollout|wait|describe|logs)
           | docker(?:[ -]compose)?\ (?:ps|logs|inspect|exec\ .*(?:ping|status|isready)) | git\ \S+\ --skip ) (?=\ |$)
       | (?:(?:ba)?sh\ |python3?\ |node\ |make\ |npm\ run\ )?
         (?:\S*/)? [\w.-]*(?:health|wait[-_]for|ready)[\w.:-]*(?=\ |$)
-      | (?:tail|grep|cat)\ .*\.log$""",
-    re.X,
-)
+      | (?:tail|grep|cat)\ .*\.log$"""
 _LEAD_INS = frozenset("env sudo time timeout xargs until while do if then !".split())
-_QUIET_OR_LOUD = re.compile(r" (?:-[qvxs]+|--quiet|--verbose|--no-color|--tb=\w+)(?= |$)")
-_ASSIGNMENTS = re.compile(r"""^(?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)+""")
+_QUIET_OR_LOUD = r" (?:-[qvxs]+|--quiet|--verbose|--no-color|--tb=\w+)(?= |$)"
+_ASSIGNMENTS = r"""^(?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)+"""
 
 
+@lru_cache(maxsize=4)
 def _parts(command: str) -> list[list[str]]:
     """The simple commands in a line, each from its program's name on. Empty if that cannot be told."""
     command = re.sub(r"\d?>&\d|[&\d]?>\s*/dev/null", "", command[:4000]).partition("<<")[0]
@@ -60,7 +57,7 @@ def _parts(command: str) -> list[list[str]]:
 
 def is_polling(command: str) -> bool:
     parts = _parts(command)
-    polls = [words for words in parts if _POLLING.match(" ".join(words))]
+    polls = [words for words in parts if re.match(_POLLING, " ".join(words))]
     # A check that goes on to print its own log is not watching one.
     return any(not _reads(words) for words in polls) or (bool(polls) and all(map(_reads, parts)))
 
@@ -78,7 +75,7 @@ def _reads(words: list[str]) -> bool:
     writing = _WRITING_OPTIONS.get(words[0])
     if writing and any(re.match(writing, word) for word in words[1:]):
         return False
-    return words[0] in _READERS or _READING.match(" ".join(words)) is not None
+    return words[0] in _READERS or re.match(_READING, " ".join(words)) is not None
 
 
 def changes_folder(command: str) -> bool:
@@ -108,9 +105,9 @@ def untrimmed(command: str) -> str:
 def split_check(command: str) -> tuple[list[str], str]:
     """What a command line does first, and the check that it ends with: `pip install x && CI=1 pytest -q`."""
     *before, last = [part.strip() for part in untrimmed(command).split("&&")]
-    if _ASSIGNMENTS.match(last):
+    if re.match(_ASSIGNMENTS, last):
         before.append(last)
-    return before, _QUIET_OR_LOUD.sub("", _ASSIGNMENTS.sub("", last))
+    return before, re.sub(_QUIET_OR_LOUD, "", re.sub(_ASSIGNMENTS, "", last))
 
 
 def check_of(command: str) -> str:

@@ -1,14 +1,17 @@
 """A tool call reduced to what the loop guard compares, whatever the host calls its tools."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from burr_md.errors import BurrError
-from burr_md.memory.failures.output import plain
 from burr_md.runtime import shell
+
+try:  # what `hashlib` hands out under this name, without the 4 ms that it takes to load OpenSSL
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
 
 Arguments = Mapping[str, object]
 Kind = Literal["shell", "edit", "read", "search", "poll", "other", "unknown"]
@@ -24,23 +27,17 @@ _TOOLS: dict[Kind, str] = {
 }
 _KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
 _COMMENTARY = frozenset({"description", "justification", "explanation", "yield_time_ms", "max_output_tokens"})
-_READING_TOOL = re.compile(
-    r"(?i)(?:.*__)?(?:get|list|read|search|find|view|show)(?!.*(?:_and_|_or_|replace))_\w+"
-)
+_READING_TOOL = r"(?i)(?:.*__)?(?:get|list|read|search|find|view|show)(?!.*(?:_and_|_or_|replace))_\w+"
 
+# A hook pays for each pattern that it compiles, so these wait until they are used.
 # What differs between two runs that ended alike. Other numbers stay: `5 failed` is not `4 failed`.
-_VARYING = re.compile(
-    r"""\d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
+_VARYING = r"""(?xi) \d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
       | \b\d++(?:\.\d++)?\ ?(?:[mµun]?s|secs?|seconds?|minutes?|m)\b | \b\d++\.\d{3,}+\b(?!\.)
       | \b0x[0-9a-f]++ | \b(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[0-9a-f-]{8,}+\b | \b\d{10,}+
       | (?<=[:=\[])\d{5,}+ | /(?:tmp|var/folders)/\S++ | (?:\b|_)id[:=]\ ?[\w-]++
-      | \b(?:pid|port|seed|id|node|request|run|job|process|thread)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++""",
-    re.X | re.I,
-)
-_NOT_YET = re.compile(
-    r"(?i)starting up|not (?:yet )?ready|try again later|still (?:running|starting)|rate.limit"
-)
-_UNREAD = re.compile(r"(?i)not been read|must read|read (?:it|the file) (?:first|again)|modified since")
+      | \b(?:pid|port|seed|id|node|request|run|job|process|thread)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++"""
+_NOT_YET = r"(?i)starting up|not (?:yet )?ready|try again later|still (?:running|starting)|rate.limit"
+_UNREAD = r"(?i)not been read|must read|read (?:it|the file) (?:first|again)|modified since"
 
 
 class Step(NamedTuple):
@@ -63,7 +60,7 @@ USER_MESSAGE = Step("", "user", "", "completed")
 
 def kind_of(tool: str, args: Arguments) -> Kind:
     kind = _KINDS.get(re.sub(r"[^a-z]", "", tool.lower()), "unknown")
-    if kind == "unknown" and _READING_TOOL.fullmatch(tool):
+    if kind == "unknown" and re.fullmatch(_READING_TOOL, tool):
         return "read"
     return "read" if kind == "edit" and args.get("command") == "view" else kind
 
@@ -108,6 +105,8 @@ def require_text(output: object) -> str:
 
 
 def finished(step: Step, output: str, status: str) -> Step:
+    from burr_md.memory.failures.output import plain
+
     if status not in ("completed", "failed"):
         raise BurrError(f"A call's status cannot be {status!r}.", 'Give "completed" or "failed".')
     output = require_text(output)
@@ -118,9 +117,13 @@ def finished(step: Step, output: str, status: str) -> Step:
     ):
         status = "completed"
     # Sorted, because hosts interleave stdout and stderr differently from one run to the next.
-    steady = "\n".join(sorted(" ".join(row.split()) for row in _VARYING.sub("#", ends).split("\n")))
+    steady = "\n".join(sorted(" ".join(row.split()) for row in re.sub(_VARYING, "#", ends).split("\n")))
     awaits = (
-        "time" if _NOT_YET.search(ends) else "reading" if step.kind == "edit" and _UNREAD.search(ends) else ""
+        "time"
+        if re.search(_NOT_YET, ends)
+        else "reading"
+        if step.kind == "edit" and re.search(_UNREAD, ends)
+        else ""
     )
     return step._replace(
         awaits=awaits, status=status, outcome=digest(steady), rough_outcome=digest(re.sub(r"\d+", "", steady))
@@ -128,4 +131,4 @@ def finished(step: Step, output: str, status: str) -> Step:
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

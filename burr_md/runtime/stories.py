@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 
-from burr_md.runtime.runs import Run
+from burr_md.runtime.runs import Run, failing
 
 _EPISODES_KEPT = 4
 
@@ -27,9 +27,9 @@ class Episode:
 
 def story_of(run: Run, check: str) -> list[Episode]:
     """Its episodes, oldest first: curing one failure often only uncovers the next."""
-    return [Episode(**episode) for episode in (run.recall(f"failing {check}") or {}).get("episodes", ())]
+    return [Episode(**episode) for episode in (run.recall(failing(check)) or {}).get("episodes", ())]
 
 
 def keep_story(run: Run, check: str, episodes: Sequence[Episode]) -> None:
     kept = [asdict(episode) for episode in episodes[-_EPISODES_KEPT:]]
-    run.keep(f"failing {check}", {"episodes": kept} if kept else None)
+    run.keep(failing(check), {"episodes": kept} if kept else None)

@@ -140,7 +140,7 @@ class Change:
                 self.delete(note.path)
         # The burr-memory files that a note was converted from would otherwise come back into view.
         originals = {note.facts.replaces for note in doomed if note.kind != "card"} - {""}
-        for path in self.snapshot.files.keys() - self.tree.by_path.keys():
+        for path in self.tree.other_files:
             owner = self.tree.owner_of(path)[0]
             if owner in doomed or (owner is None and without_extension(base_name(path)) in originals):
                 self.delete(path)
@@ -184,9 +184,10 @@ class Change:
     def _names_below(self, parent: Note) -> set[str]:
         if parent not in self._taken:
             prefixes = tuple(f"{folder}/" for folder in parent.folders)
-            inside = [
-                path for path in (*self.snapshot.files, *self.snapshot.loose) if path.startswith(prefixes)
-            ]
+            files = [card.path for card in (*parent.children, *self.tree.cut) if card.path]
+            folders = (folder for folder in self.tree.owners if folder.startswith(prefixes))
+            every = (*files, *folders, *self.tree.other_files, *self.snapshot.loose)
+            inside = [path for path in every if path.startswith(prefixes)]
             found = {
                 path[len(p) :].partition("/")[0] for path in inside for p in prefixes if path.startswith(p)
             }

@@ -10,7 +10,7 @@ from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.settings import FORMAT, Settings, Value
 from burr_md.store import disk
-from burr_md.store.notes.facts import NOTE_LIMIT
+from burr_md.store.disk import NOTE_LIMIT
 from burr_md.store.notes.names import CONFIG
 from burr_md.store.store import Store
 from burr_md.text.encoding import decode

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from burr_md.errors import BurrError
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import NOTE_LIMIT
 
+NOTE_LIMIT = 5 * 1024 * 1024
 ATTACHMENT_LIMIT = 100 * 1024 * 1024
 UNSETTLED = 0
+_COARSE_TICK = 2_000_000_000  # nanoseconds, as on FAT
+_BY_DESCRIPTOR = os.scandir in os.supports_fd
 
 NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -50,48 +52,60 @@ def list_folder(folder: Path) -> Listing:
 
 
 def _walk(root: str, start: str, listing: Listing) -> None:
-    stamps, loose = listing
     now = time.time_ns()
     folders = [start]
     while folders:
         folder = folders.pop()
         try:
-            with os.scandir(f"{root}/{folder}") as found:
-                entries = list(found)
+            # Given a descriptor, the system need not walk the folder's whole path again for each file.
+            opened = (
+                os.open(f"{root}/{folder}", os.O_RDONLY | NO_FOLLOW) if _BY_DESCRIPTOR else f"{root}/{folder}"
+            )
+            try:
+                folders += _list_one(list(os.scandir(opened)), f"{folder}/", listing, now)
+            finally:
+                if isinstance(opened, int):
+                    os.close(opened)
         except FileNotFoundError:
             continue
         except OSError as error:
-            loose[folder] = _lower(error)
+            listing.loose[folder] = _lower(error)
+
+
+def _list_one(entries: list[os.DirEntry[str]], prefix: str, listing: Listing, now: int) -> list[str]:
+    """Returns the folders. This loop runs for every file in every command, so the usual case calls nothing of ours."""
+    stamps, loose = listing
+    folders, settled = [], now - _COARSE_TICK
+    for entry in entries:
+        name = entry.name
+        if (name[-3:] != ".md" or name[0] in ".~") and names.is_dropping(name):
+            loose[prefix + name] = ""
             continue
-        for entry in entries:
-            name = entry.name
-            path = f"{folder}/{name}"
-            if (name[0] in ".~" or name[-3:] != ".md") and names.is_dropping(name):
-                loose[path] = ""
+        try:
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(prefix + name)
                 continue
-            try:
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(path)
-                    continue
-                status = entry.stat(follow_symlinks=False)
-            except FileNotFoundError:
-                continue
-            except OSError as error:
-                loose[path] = _lower(error)
-                continue
-            fits = status.st_size <= NOTE_LIMIT or (
-                status.st_size <= ATTACHMENT_LIMIT and not names.is_note_name(name)
-            )
-            if fits and stat.S_ISREG(status.st_mode):
-                stamps[path] = _stamp(status, now)
-            else:
-                loose[path] = _why_not(status)
+            status = entry.stat(follow_symlinks=False)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            loose[prefix + name] = _lower(error)
+            continue
+        size, changed = status.st_size, status.st_ctime_ns
+        fits = size <= NOTE_LIMIT or (size <= ATTACHMENT_LIMIT and not names.is_note_name(name))
+        if not (fits and stat.S_ISREG(status.st_mode)):
+            loose[prefix + name] = _why_not(status)
+        elif changed < settled:
+            stamps[prefix + name] = hash((status.st_mtime_ns, changed, size, status.st_ino))
+        else:
+            stamps[prefix + name] = _stamp(status, now)
+    return folders
 
 
 def _stamp(status: os.stat_result, now: int) -> int:
     """A file changed within the clock's last tick could change again and look the same, so it has no stamp yet."""
     changed = status.st_ctime_ns
-    if -2_000_000_000 < now - changed < (20_000_000 if changed % 10_000_000 else 2_000_000_000):
+    if -_COARSE_TICK < now - changed < (20_000_000 if changed % 10_000_000 else _COARSE_TICK):
         return UNSETTLED
     return hash((status.st_mtime_ns, changed, status.st_size, status.st_ino))
 

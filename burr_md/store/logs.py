@@ -23,12 +23,12 @@ def append(path: Path, event: Mapping[str, object], *, rotate_at: int = 0) -> No
         os.replace(path, path.with_suffix(".old"))
 
 
-def read(path: Path, key: str, *, last_bytes: int = 0) -> list[Event]:
+def read(path: Path, key: str, *, last_bytes: int = 0, last_lines: int = 0) -> list[Event]:
     """The events that have a time and `key`. Other programs' lines, and one cut short by a crash, are passed over."""
     try:
         with open(os.open(path, os.O_RDONLY | disk.NO_FOLLOW), "rb") as file:
             file.seek(max(0, os.fstat(file.fileno()).st_size - last_bytes) if last_bytes else 0)
-            lines = file.read().splitlines()
+            lines = file.read().splitlines()[-last_lines:]
     except OSError:
         return []
     events = []

@@ -1,5 +1,6 @@
 """From what a user types to the note they mean."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -62,8 +63,15 @@ def matches(tree: Tree, reference: str, *, cards_only: bool) -> list[Note]:
     if len(identified) == 1 and len(identified[0].id) == len(reference.strip("[] ")):
         return identified
     typed = comparable(reference)
-    titled = wanted(note for note in tree.notes.values() if _has_title_path(note, typed))
+    last = perhaps_titled(tree.notes.values(), re.split("[/›]", typed)[-1])
+    titled = wanted(note for note in last if _has_title_path(note, typed))
     return list(dict.fromkeys([*identified, *titled]))
+
+
+def perhaps_titled(notes: Iterable[Note], part: str) -> list[Note]:
+    """A quick sieve for the notes whose `comparable` title may hold `part`."""
+    word = max(part.split(), key=len, default="")
+    return [n for n in notes if word in (title := n.facts.title).lower() or not (title and title.isascii())]
 
 
 def _text(reference: object) -> str:
@@ -74,11 +82,9 @@ def _text(reference: object) -> str:
 
 def by_id(tree: Tree, reference: str) -> list[Note]:
     typed = _text(reference).strip("[] ")
-    if exact := tree.notes.get(typed) or tree.notes.get(typed.lower()):
+    if exact := tree.notes.get(typed) or tree.notes.get(typed := typed.lower()):
         return [exact]
-    return (
-        [note for key, note in tree.notes.items() if key.startswith(typed.lower())] if len(typed) >= 4 else []
-    )
+    return [tree.notes[key] for key in tree.notes if key.startswith(typed)] if len(typed) >= 4 else []
 
 
 def _has_title_path(note: Note, typed: str) -> bool:

@@ -1,13 +1,13 @@
 """A store's files at one moment: on disk now, or after some change in history."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import Facts, open_document
-from burr_md.store.tree import Note, Tree, note_files
+from burr_md.store.tree import Note, Tree
 from burr_md.text.encoding import decode
 
 if TYPE_CHECKING:
@@ -19,9 +19,12 @@ def blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-def digest_of(files: Mapping[str, str]) -> str:
-    listing = "\0".join(sorted(map("\0".join, files.items())))
-    return blob_id(listing.encode("utf-8", "surrogateescape"))
+def digest_after(digest: int, files: Mapping[str, str], blobs: Mapping[str, str | None]) -> int:
+    """The digest of `files` once some paths have new blobs. It is an XOR, so only those need hashing."""
+    for path, blob in blobs.items():
+        for each in (files.get(path), blob):
+            digest ^= int(blob_id(f"{each}{path}".encode("utf-8", "surrogateescape")), 16) if each else 0
+    return digest
 
 
 class Snapshot:
@@ -37,7 +40,7 @@ class Snapshot:
         facts: Mapping[str, Facts],
         read: Callable[[str, str], bytes],
         loose: Mapping[str, str] | None = None,
-        digest: str = "",
+        digest: int | None = None,
     ) -> None:
         self.files = files
         self.facts = facts
@@ -46,14 +49,35 @@ class Snapshot:
         self._digest = digest
 
     @property
-    def digest(self) -> str:
+    def digest(self) -> int:
         """Equal for two snapshots exactly when they hold the same bytes at the same paths."""
-        self._digest = self._digest or digest_of(self.files)
+        if self._digest is None:
+            self._digest = digest_after(0, {}, self.files)
         return self._digest
 
     @cached_property
     def tree(self) -> Tree:
-        return Tree(note_files(self.files, self.facts), self.files)
+        return Tree(self.files, self.facts)
+
+    def paths_holding(self, blob: str) -> list[str]:
+        last, others = self._paths_by_blob
+        return [*others.get(blob, ()), last[blob]] if blob in last else []
+
+    @cached_property
+    def _paths_by_blob(self) -> tuple[dict[str, str], dict[str, list[str]]]:
+        """Few files are identical, so nearly all of this is made at once, with no loop."""
+        last = dict(zip(self.files.values(), self.files, strict=True))
+        others: dict[str, list[str]] = {}
+        for path, blob in self.files.items() if len(last) < len(self.files) else ():
+            if last[blob] is not path:
+                others.setdefault(blob, []).append(path)
+        return last, others
+
+    def read_by(self, read: Callable[[str, str], bytes]) -> "Snapshot":
+        """The same, with its bytes from another source."""
+        same = Snapshot(self.files, self.facts, read, self.loose, self._digest)
+        same.tree = self.tree
+        return same
 
     def read(self, path: str) -> bytes:
         return self._read(path, self.files[path])
@@ -73,12 +97,13 @@ class Snapshot:
     def skipped(self) -> dict[str, str]:
         """What a user might take for a note or attachment but burr does not read, with the reason."""
         reasons = {path: reason for path, reason in self.loose.items() if reason}
-        if unreadable := {blob: facts.skipped for blob, facts in self.facts.items() if facts.skipped}:
-            for path, blob in self.files.items():
-                if blob in unreadable and names.is_note_name(path):
-                    reasons[path] = unreadable[blob]
+        for path in self.tree.other_files:
+            if (facts := self.facts.get(self.files[path])) and facts.skipped and names.is_note_name(path):
+                reasons[path] = facts.skipped
         return dict(sorted(reasons.items()))
 
-    def differing(self, other: "Snapshot") -> list[str]:
+    def differing(self, other: "Snapshot", among: Iterable[str] | None = None) -> list[str]:
         """The paths that are in only one of two snapshots, or differ between them."""
-        return sorted({path for path, _ in self.files.items() ^ other.files.items()})
+        if among is None:
+            return sorted({path for path, _ in self.files.items() ^ other.files.items()})
+        return [path for path in among if self.files.get(path) != other.files.get(path)]

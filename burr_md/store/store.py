@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from burr_md.errors import BurrError, StaleError
 from burr_md.notices import notify
 from burr_md.store import disk, location
-from burr_md.store.catalog import Catalog
-from burr_md.store.history.level import is_level
 from burr_md.store.location import STORE, Checkout
-from burr_md.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from burr_md.store.catalog import Catalog
     from burr_md.store.change import Change
+    from burr_md.store.glance import Glance
     from burr_md.store.history.repository import History
+    from burr_md.store.snapshot import Snapshot
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -110,8 +110,11 @@ class Store:
             (self.root / name).mkdir(0o700, parents=True, exist_ok=True)
 
     @property
-    def catalog(self) -> Catalog:
+    def catalog(self) -> "Catalog":
+        """A hook that only guards a call reads no note, and so loads none of the code for that."""
         if self._catalog is None:
+            from burr_md.store.catalog import Catalog
+
             self._catalog = Catalog(self.root, self.cache())
         return self._catalog
 
@@ -120,46 +123,47 @@ class Store:
             self._said.add(text)
             notify(text)
 
-    def refresh(self, *, quiet: bool = False) -> Snapshot:
+    def refresh(self, *, quiet: bool = False) -> "Snapshot":
         """The notes as they are on disk now. History catches up too, unless a writer is about to do that."""
-        snapshot = self._look_between_writes()
+        from burr_md.store.history.level import is_level
+
+        snapshot, seen = self._look_between_writes()
         history = self.state and self.state / "history"
         behind = history and snapshot.files and not is_level(history, snapshot.digest, self.branch())
         if behind or os.path.lexists(self.local / "pending"):
             from burr_md.store.transaction import tidy_up
 
-            snapshot = tidy_up(self) or snapshot
+            snapshot = tidy_up(self, seen) or snapshot
         self.catalog.save()
         if not quiet:
             self.report_skipped(snapshot)
         return snapshot
 
-    def report_skipped(self, snapshot: Snapshot) -> None:
+    def report_skipped(self, snapshot: "Snapshot") -> None:
         skipped = list(snapshot.skipped().items())
         for path, reason in skipped[:5]:
             self.say_once(f"Skipped {self.root / path}: {reason}.")
         if len(skipped) > 5:
             self.say_once(f"Skipped {len(skipped) - 5} more files; `burr doctor` lists them.")
 
-    def _turn(self) -> bytes | None:
-        """A token that each writer replaces before it touches a note."""
-        return None if self.local.is_symlink() else disk.read_if_present(self.local / "turn")
-
-    def _look_between_writes(self) -> Snapshot:
+    def _look_between_writes(self) -> tuple["Snapshot", "Glance | None"]:
         """Look again if a writer renamed files meanwhile: half a move could hide a note or show it twice."""
+        from burr_md.store.glance import glance, moment_of
+
         deadline = None
         while True:
-            turn = self._turn()
-            midway = os.path.lexists(self.local / "pending/applying")
-            if midway:
+            if os.path.lexists(self.local / "pending/applying"):
                 from burr_md.store.transaction import tidy_up
 
                 if recovered := tidy_up(self):
-                    return recovered
-            snapshot = self.catalog.look()
+                    return recovered, None
+            seen = glance(self)
+            snapshot = self.catalog.look(seen.listing)
             deadline = deadline or time.monotonic() + _WAIT_FOR_RENAMES
-            if (not midway and self._turn() == turn) or time.monotonic() > deadline:
-                return snapshot
+            if (
+                not seen.moment.midway and moment_of(self).turn == seen.moment.turn
+            ) or time.monotonic() > deadline:
+                return snapshot, seen
             time.sleep(0.005)
 
     def change(self, summary: str = "") -> AbstractContextManager["Change"]:

@@ -16,6 +16,7 @@ from burr_md.store.auto_commit import auto_commit
 from burr_md.store.change import Change
 from burr_md.store.config import require_known_format
 from burr_md.store.git import GitError, has_git, require_git
+from burr_md.store.glance import Glance, glance
 from burr_md.store.history.describe import ids_of, touched_notes
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.recorder import Recorder
@@ -24,7 +25,7 @@ from burr_md.store.journal import Journal
 from burr_md.store.location import find_checkout
 from burr_md.store.lock import PATIENCE, BusyError, locked
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import NOTE_LIMIT, too_large
+from burr_md.store.notes.facts import too_large
 from burr_md.store.plan import Plan
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
@@ -41,7 +42,9 @@ class Held(NamedTuple):
 
 
 @contextmanager
-def holding(store: Store, wait: float = PATIENCE, claim: tuple[Entry, str] | None = None) -> Iterator[Held]:
+def holding(
+    store: Store, wait: float = PATIENCE, claim: tuple[Entry, str] | None = None, seen: Glance | None = None
+) -> Iterator[Held]:
     """With a `claim`, what was done to that one path is recorded as that entry, not as an outside edit."""
     if store.is_home:
         store.root.mkdir(0o700, parents=True, exist_ok=True)
@@ -51,7 +54,7 @@ def holding(store: Store, wait: float = PATIENCE, claim: tuple[Entry, str] | Non
     with locked(store.local / "lock", wait) as lock:
         journal = Journal(store.root, store.local)
         interrupted = journal.recover()
-        snapshot = store.catalog.look()
+        snapshot = store.catalog.look(glance(store, seen).listing)
         recorder = None
         if store.state and has_git() and _can_write_state(store):
             recorder = Recorder(History(store.state / "history", lock), store.root, store.branch())
@@ -61,16 +64,16 @@ def holding(store: Store, wait: float = PATIENCE, claim: tuple[Entry, str] | Non
                 recorder.record_claimed(*claim, snapshot)
         journal.clear()
         if recorder:
-            recorder.catch_up(snapshot)
+            recorder.catch_up(snapshot, store.catalog.previous)
         yield Held(snapshot, recorder)
 
 
-def tidy_up(store: Store) -> Snapshot | None:
+def tidy_up(store: Store, seen: Glance | None = None) -> Snapshot | None:
     """A reader's housekeeping. It never waits for a writer, and its failure never fails the reader."""
     if not os.path.lexists(store.local / "pending") and not _can_write_state(store):
         return None
     try:
-        with holding(store, wait=0) as held:
+        with holding(store, wait=0, seen=seen) as held:
             return held.snapshot
     except GitError as error:
         store.say_once(f"History will catch up later: {error.cause}")
@@ -118,7 +121,7 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
     if not plan and not change.reverts:  # an undo that finds nothing left to do must still be ticked off
         return
     for path, data in plan.writes.items():
-        if len(data) > NOTE_LIMIT and names.is_note_name(path):
+        if len(data) > disk.NOTE_LIMIT and names.is_note_name(path):
             raise too_large()
     if recorder is None:
         _refuse_unheld_loss(store, plan)
@@ -127,7 +130,7 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
         change.summary,
         change.kind,
         store.branch(),
-        ids_of(touched_notes(change.snapshot, after)),
+        ids_of(touched_notes(change.snapshot, after, sorted(plan.blobs))),
         change.reverts,
         project_key(store) if store.is_home else None,
     )

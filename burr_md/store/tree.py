@@ -92,11 +92,9 @@ class Note:
 
     def count_active(self) -> int:
         """How many active descendants it has. Counting needs no sorting, so this is the quick way."""
-        total, stack = 0, [] if self.archived else [self]
-        while stack:
-            below = [child for child in stack.pop()._children if not child.facts.archived]
-            total += len(below)
-            stack += below
+        total, level = 0, [] if self.archived or not self._children else [self]
+        while level := [child for note in level for child in note._children if not child.facts.archived]:
+            total += len(level)
         return total
 
 
@@ -118,17 +116,21 @@ def sort_key(note: Note) -> tuple[int, float | str, tuple[float, str]]:
 class Tree:
     """Every note of a store by id, with the cards linked into one tree below `root`."""
 
-    def __init__(self, note_files: Iterable[tuple[str, Facts]], paths: Iterable[str]) -> None:
+    def __init__(self, files: Mapping[str, str], facts: Mapping[str, Facts]) -> None:
+        """`files` maps paths to blob ids, and `facts` those to what they say."""
         self.root = Note("", None, "card", _NO_FACTS)
         self.root.folders = (CARDS,)
         self.notes: dict[str, Note] = {}
         self.by_path: dict[str, Note] = {}
         self.owners: dict[str, Note] = {CARDS: self.root}  # the card that each folder belongs to
         self.cut: list[Note] = []  # the cards at which loops were cut
-        self._folders = _card_folders(paths)
-        self._identify(note_files)
+        self.other_files: list[str] = []  # attachments, settings, and what cannot be read as a note
+        self._identify(files, facts)
+        folders = [path.rpartition("/")[0] for path in self.by_path]
+        self._folders = _card_folders({*folders, *map(folder_of, self.other_files)})
+        self._settle_rivals()
         self._own_folders()
-        self._link()
+        self._link(folders)
 
     def owner_of(self, path: str) -> tuple[Note | None, str]:
         """The card in whose folder a file lies, at whatever depth, and that folder."""
@@ -137,16 +139,35 @@ class Tree:
             folder = folder_of(folder)
         return self.owners.get(folder), folder
 
-    def _identify(self, note_files: Iterable[tuple[str, Facts]]) -> None:
+    def _identify(self, files: Mapping[str, str], facts: Mapping[str, Facts]) -> None:
+        """Every command runs this for every file, so the usual case comes first and calls little."""
+        by_path, replaced = self.by_path, None
+        for path, blob in files.items():
+            known = facts.get(blob)
+            if known and known.id and path[:6] == "cards/" and path[-3:] == ".md":
+                by_path[path] = Note(known.id, path, "card", known)
+                continue
+            if (
+                known and not known.id and path.startswith("memory/")
+            ):  # burr-memory's, which may have been converted
+                replaced = {each.replaces for each in facts.values()} if replaced is None else replaced
+                known = None if base_name(without_extension(path)) in replaced else known
+            if known is None or known.skipped or not names.is_note_name(path):
+                self.other_files.append(path)
+                continue
+            kind = (
+                known.kind
+                if known.kind in _LESSON_KINDS and path.startswith("archive/")
+                else names.kind_of(path)
+            )
+            by_path[path] = Note(claimed_id(path, known), path, kind or "card", known)
+        self.notes = {note.id: note for note in by_path.values()}
+
+    def _settle_rivals(self) -> None:
         rivals: dict[str, list[Note]] = {}
-        for path, facts in note_files:
-            kind = "card" if path.startswith("cards/") else names.kind_of(path) or "card"
-            if kind != "card" and facts.kind in _LESSON_KINDS and path.startswith("archive/"):
-                kind = facts.kind
-            note = self.by_path[path] = Note(claimed_id(path, facts), path, kind, facts)
-            first = self.notes.setdefault(note.id, note)
-            if first is not note:
-                rivals.setdefault(note.id, [first]).append(note)
+        for note in self.by_path.values() if len(self.notes) < len(self.by_path) else ():
+            if (last := self.notes[note.id]) is not note:
+                rivals.setdefault(note.id, [last]).append(note)
         for note_id, claimants in sorted(rivals.items()):
             winner, *copies = sorted(claimants, key=self._claim)
             self.notes[note_id] = winner
@@ -173,8 +194,11 @@ class Tree:
     def _own_folders(self) -> None:
         self._displaced = False
         for folder in sorted(self._folders):
-            named_id = names.id_in_name(base_name(folder))
             owner = self.by_path.get(f"{folder}.md")
+            if owner is not None and folder[-8:] == owner.id:
+                self.owners[folder], owner.folders = owner, (folder, *owner.folders)
+                continue
+            named_id = names.id_in_name(base_name(folder))
             if owner is None or (named_id and owner.id != named_id):
                 owner = owner or self._by_stem.get(names.folded(folder))
                 named = self.notes.get(named_id or "")
@@ -185,11 +209,10 @@ class Tree:
                 beside = folder == without_extension(owner.path or "")
                 owner.folders = (folder, *owner.folders) if beside else (*owner.folders, folder)
 
-    def _link(self) -> None:
+    def _link(self, folders: list[str]) -> None:
         owners = self.owners
-        for path, note in self.by_path.items():
+        for note, folder in zip(self.by_path.values(), folders, strict=True):
             if note.kind == "card":
-                folder = path.rpartition("/")[0]
                 note.parent = parent = owners.get(folder) or self._folder_card(folder)
                 parent._children.append(note)
         if self._displaced or any(not owner.path and len(owner.folders) > 1 for owner in owners.values()):
@@ -231,22 +254,10 @@ class Tree:
             settled.update(trail)
 
 
-def _card_folders(paths: Iterable[str]) -> set[str]:
+def _card_folders(holding_files: Iterable[str]) -> set[str]:
     folders: set[str] = set()
-    for folder in {path.rpartition("/")[0] for path in paths}:
+    for folder in holding_files:
         while folder.startswith("cards/") and folder not in folders:
             folders.add(folder)
             folder = folder_of(folder)
     return folders
-
-
-def note_files(files: Mapping[str, str], facts: Mapping[str, Facts]) -> Iterator[tuple[str, Facts]]:
-    """The paths among `files` that hold readable notes, less burr-memory's that have been converted."""
-    replaced = {known.replaces for known in facts.values()} - {""}
-    for path, blob in files.items():
-        known = facts.get(blob)
-        if known is None or known.skipped or not names.is_note_name(path):
-            continue
-        converted = replaced and not known.id and base_name(without_extension(path)) in replaced
-        if not (converted and path.startswith("memory/")):
-            yield path, known

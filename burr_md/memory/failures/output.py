@@ -4,15 +4,17 @@ import re
 
 from burr_md.text.encoding import well_formed
 
-_ESCAPE = re.compile(
-    r"\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|(?:\x1b|\\x1b|\\033|\\u001b|␛)\[[0-9;?]{0,40}[A-Za-z]|\x1b[()][A-Z0-9]"
+_ESCAPE = (
+    r"\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
+    r"|(?:\x1b|\\x1b|\\033|\\u001b|␛)\[[0-9;?]{0,40}[A-Za-z]|\x1b[()][A-Z0-9]"
 )
 _KEPT = 6000
 
 
 def plain(text: str) -> str:
     """Without colour codes, or the progress that a carriage return has overwritten."""
-    rows = _ESCAPE.sub("", well_formed(text)).replace("\0", "").split("\n")
+    text = re.sub(_ESCAPE, "", text) if "[" in text or "\x1b" in text else text
+    rows = well_formed(text).replace("\0", "").split("\n")
     return "\n".join(row.rstrip().rpartition("\r")[2] for row in rows).strip("\n")
 
 

@@ -44,9 +44,9 @@ def counterpart(note: Note, home: Snapshot, other: Snapshot) -> Note | None:
     return None if namesake and stayed(namesake.path) else namesake
 
 
-def touched_notes(before: Snapshot, after: Snapshot) -> list[Versions]:
-    """The notes whose file was made, deleted, changed or moved."""
-    paths = before.differing(after)
+def touched_notes(before: Snapshot, after: Snapshot, among: Iterable[str] | None = None) -> list[Versions]:
+    """The notes whose file was made, deleted, changed or moved. Knowing that they are `among` some paths is quicker."""
+    paths = before.differing(after, among)
     news = (Versions(counterpart(n, after, before), n) for n in map(after.tree.by_path.get, paths) if n)
     olds = (Versions(n, counterpart(n, before, after)) for n in map(before.tree.by_path.get, paths) if n)
     return list(dict.fromkeys([*news, *olds]))
@@ -56,9 +56,9 @@ def ids_of(touched: Iterable[Versions]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(versions.latest.id for versions in touched))
 
 
-def describe(before: Snapshot, after: Snapshot) -> tuple[str, tuple[str, ...]]:
+def describe(before: Snapshot, after: Snapshot, paths: list[str]) -> tuple[str, tuple[str, ...]]:
     """A summary such as `edit "Plan", remove 3 notes`, and the ids of the notes concerned."""
-    touched = touched_notes(before, after)
+    touched = touched_notes(before, after, paths)
     deeds: dict[str, list[str]] = {"add": [], "edit": [], "move": [], "remove": []}
     for versions in touched:
         old, new = versions
@@ -68,7 +68,7 @@ def describe(before: Snapshot, after: Snapshot) -> tuple[str, tuple[str, ...]]:
             verb = "add" if new else "remove"
         deeds[verb].append(versions.latest.title)
     parts = [f"{verb} {naming(titles, 'note')}" for verb, titles in deeds.items() if titles]
-    others = [path for path in before.differing(after) if not names.is_note_name(path)]
+    others = [path for path in paths if not names.is_note_name(path)]
     if names.CONFIG in others:
         parts.append("change the settings")
     elif not parts:

@@ -12,7 +12,7 @@ REF = "refs/heads/main"
 
 class Level(NamedTuple):
     head: str
-    digest: str  # of the snapshot that `head` holds
+    digest: int | None  # of the snapshot that `head` holds
     branch: str | None  # the user's, when burr last looked
 
 
@@ -31,9 +31,9 @@ def read_level(history: Path) -> Level | None:
         return None
 
 
-def write_level(history: Path, digest: str, branch: str | None) -> None:
+def write_level(history: Path, digest: int | None, branch: str | None) -> None:
     disk.replace_file(history / "burr-level", json.dumps(Level(read_head(history), digest, branch)).encode())
 
 
-def is_level(history: Path, digest: str, branch: str | None) -> bool:
+def is_level(history: Path, digest: int, branch: str | None) -> bool:
     return read_level(history) == (read_head(history), digest, branch)

@@ -26,13 +26,15 @@ class Recorder:
         self._branch = branch
         self._level = False
 
-    def catch_up(self, snapshot: Snapshot) -> None:
-        """Record whatever was done to the files outside burr."""
+    def catch_up(self, snapshot: Snapshot, previous: Snapshot | None = None) -> None:
+        """Record whatever was done to the files outside burr. A `previous` snapshot may save asking git for its own."""
         self._level = is_level(self.history.path, snapshot.digest, self._branch)
         if self._level:
             return
+        level = read_level(self.history.path)
+        is_held = previous and level and (level.head, level.digest) == (self.history.head(), previous.digest)
         try:
-            self._record_difference(snapshot)
+            self._record_difference(snapshot, previous if is_held else None)
         except GitError:
             if not self.set_aside_if_damaged():
                 raise
@@ -71,16 +73,16 @@ class Recorder:
         notify(f"The history was damaged. It has been set aside as {aside}, and a new one starts now.")
         return True
 
-    def _record_difference(self, snapshot: Snapshot) -> None:
+    def _record_difference(self, snapshot: Snapshot, before: Snapshot | None = None) -> None:
         if self.history.path.exists() and not self.history.head():  # empty, or has it lost its ref?
             self.set_aside_if_damaged()
         if not self.history.path.exists():
             self.history.create()
-        before = self.history.snapshot(self.history.head(), snapshot)
+        before = before or self.history.snapshot(self.history.head(), snapshot)
         paths = before.differing(snapshot)
         self._level = True
         if paths:
-            summary, ids = describe(before, snapshot)
+            summary, ids = describe(before, snapshot, paths)
             kind: Kind = "outside"
             if not self.history.head():
                 kind, summary = "start", f"start with {count(len(ids), 'note')}"
@@ -114,5 +116,5 @@ class Recorder:
         return old != new
 
     def _mark(self, snapshot: Snapshot) -> None:
-        write_level(self.history.path, snapshot.digest if self._level else "", self._branch)
+        write_level(self.history.path, snapshot.digest if self._level else None, self._branch)
         self.history.compact()

@@ -4,13 +4,10 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.errors import BurrError
-from burr_md.settings import truth
-from burr_md.text import dates, markdown
+from burr_md.store.disk import NOTE_LIMIT
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document
-
-NOTE_LIMIT = 5 * 1024 * 1024
 
 
 class Facts(NamedTuple):
@@ -42,8 +39,10 @@ def open_document(data: bytes) -> "Document":
 
 
 def read_facts(data: bytes) -> Facts:
+    from burr_md.settings import truth
     from burr_md.store.notes.header import UnsafeYamlError
     from burr_md.store.notes.order import parse_order
+    from burr_md.text import dates, markdown
 
     if len(data) > NOTE_LIMIT:
         return Facts(skipped="it is larger than 5 MB")

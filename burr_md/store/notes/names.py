@@ -1,6 +1,5 @@
 """Ids, slugs, and which file names are notes."""
 
-import hashlib
 import os
 import re
 import unicodedata
@@ -22,12 +21,12 @@ FOLDERS = {
 
 _SLUG_BYTES = 40
 _PATH_BYTES = 150
-_ID_AT_END = re.compile(r"(?:^|-)([0-9a-f]{8})$")
-_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+_ID_AT_END = r"(?:^|-)([0-9a-f]{8})$"
+_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d"
 
 
 def new_id() -> str:
-    while _DATE.fullmatch(candidate := os.urandom(4).hex()):
+    while re.fullmatch(_DATE, candidate := os.urandom(4).hex()):
         pass
     return candidate
 
@@ -38,8 +37,8 @@ def is_standard_id(text: str) -> bool:
 
 def id_in_name(stem: str) -> str | None:
     """The id that ends a name. The eight digits of `meeting-20260301` are a date, not an id."""
-    match = _ID_AT_END.search(stem[-9:].lower())
-    return match[1] if match and not _DATE.fullmatch(match[1]) else None
+    match = re.search(_ID_AT_END, stem[-9:].lower())
+    return match[1] if match and not re.fullmatch(_DATE, match[1]) else None
 
 
 def id_from_path(stem_path: str) -> str:
@@ -48,6 +47,8 @@ def id_from_path(stem_path: str) -> str:
 
 
 def hashed_id(path: str) -> str:
+    import hashlib
+
     return hashlib.sha1(unicodedata.normalize("NFC", path).encode("utf-8", "surrogateescape")).hexdigest()[:8]
 
 

@@ -39,7 +39,7 @@ def test_purge_leaves_no_trace_and_the_rest_of_history_works(store, burr, fate):
     assert burr_md.search(again, SECRET) == []
     assert burr_md.undo(again).summary == 'add "After"'
     assert shape(again) == [{"Before": ["Child"]}, *(["Key"] if fate == "edited" else [])]
-    assert burr("doctor") == "No problems.\n"
+    assert burr.json("doctor")["problems"] == []
 
 
 def test_a_shared_playbook_is_purged_from_both_stores_and_its_closed_signal_is_named(store):

@@ -1,0 +1,73 @@
+"""A note as a Whoosh document.
+
+A document is known by its content, not its path, so moving or archiving a card costs the index nothing.
+"""
+
+import os
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from whoosh import columns, fields, formats
+
+from burr_md.index.terms import terms
+from burr_md.store.notes.layout import NOTHING, OWN_KEYS, SECTIONS
+from burr_md.store.snapshot import Snapshot
+from burr_md.store.tree import Note
+from burr_md.text.markdown import sections, unfenced
+from burr_md.text.wording import one_line
+
+KEY_BYTES = 48
+
+
+def schema() -> Any:
+    def text() -> Any:
+        """Values are lists of ready-made terms, so the field needs no analyzer."""
+        return fields.FieldType(formats.Frequency(), None, scorable=True)  # type: ignore[arg-type]
+
+    return fields.Schema(
+        key=fields.COLUMN(columns.FixedBytesColumn(KEY_BYTES)), title=text(), body=text(), error=text()
+    )
+
+
+def key_of(blob: str, note: Note) -> str:
+    """A note's title may come from its name, and its kind comes from its folder."""
+    if note.kind == "card" and note.facts.title:
+        return blob + "00000000"
+    return f"{blob}{zlib.crc32(os.fsencode(note.kind + ('' if note.facts.title else note.title))):08x}"
+
+
+def keyed_notes(snapshot: Snapshot) -> dict[str, Note]:
+    """One note for each document that the index should hold."""
+    files = snapshot.files
+    return {key_of(files[path], note): note for path, note in snapshot.tree.by_path.items()}
+
+
+def notes_with(key: str, snapshot: Snapshot) -> Iterator[Note]:
+    """The notes that a document stands for now: mostly one, but files may be identical."""
+    blob = key[:40]
+    notes = map(snapshot.tree.by_path.get, snapshot.paths_holding(blob))
+    return (note for note in notes if note and key_of(blob, note) == key)
+
+
+def add_document(writer: Any, key: str, snapshot: Snapshot, note: Note) -> None:
+    document = snapshot.document(note)
+    body = document.body
+    others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]
+    others += document.remarks()
+    title, error = note.title, ""
+    if note.kind != "card":
+        # Without the headings, or the word "error" would find every playbook.
+        parts = {
+            name: unfenced(part)
+            for name, part in sections(body, SECTIONS).items()
+            if part.strip() not in NOTHING
+        }
+        error = "\n".join([parts.pop("Error", title), parts.pop("Stack", "")])
+        body = "\n".join(parts.values())
+        # A title that only quotes the error would make the error's words outweigh the cause's and the fix's.
+        title = "" if one_line(title).rstrip("…") in one_line(error) else title
+    texts = {"title": title, "body": "\n".join([*others, body]), "error": error}
+    writer.add_document(
+        key=key.encode(), **{name: found for name, text in texts.items() if (found := terms(text))}
+    )
