@@ -1,9 +1,12 @@
+import re
 import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import burr_md
-from burr_md.redaction import Redactor
+from burr_md.redaction import Redactor, credentials
 from tests.support import git
 
 # Put together at run time, so that no scanner takes this file for a leak.
@@ -205,3 +208,17 @@ def test_no_secret_reaches_disk_index_or_history(store, home, notices):
 def test_no_redact_keeps_a_card_as_typed(store, burr):
     assert burr.json("add", "Key", "--body", TOKEN, "--no-redact")["body"] == TOKEN
     assert burr.json("edit", "Key", "--append", TOKEN)["body"] == f"{TOKEN}\n[SECRET]"
+
+
+def test_every_prefix_of_a_token_is_among_its_rules_signs():
+    rule = next(rule for rule in credentials.RULES if "github_pat" in rule.pattern)
+
+    @given(
+        st.from_regex(
+            re.compile(re.sub(r"\(\?<=(.*?)\)", r"\1", credentials._PREFIXED), re.X | re.A), fullmatch=True
+        )
+    )
+    def check(token):
+        assert rule.may_match(token.casefold())
+
+    settings(max_examples=300)(check)()

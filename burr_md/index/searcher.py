@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
@@ -34,6 +35,7 @@ class Searcher:
     def __init__(self, segments: Sequence[Segment]) -> None:
         self._segments = segments
         self._readers = [segment.reader for segment in segments]
+        self._lengths = [cache(reader.doc_field_length) for reader in self._readers]
         self.total = sum(reader.doc_count_all() for reader in self._readers)
 
     def frequency(self, term: str, fields: Mapping[str, float] = TEXT) -> int:
@@ -113,7 +115,7 @@ class Searcher:
             for form, worth in word.forms.items():
                 for number, times in _postings(reader, field, form):
                     counts[number] = counts.get(number, 0.0) + times * worth
-            length_of = reader.doc_field_length
+            length_of = self._lengths[position]
             for number, times in counts.items():
                 document = number * step + position
                 gains[document] = gains.get(document, 0.0) + top * times / (

@@ -6,7 +6,7 @@ What cannot be written to disk is indexed in memory.
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -95,13 +95,13 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
     if disk.read_if_present(folder / "level") == _level(generation, snapshot):
         return leaves, {}
     wanted = keyed_notes(snapshot)
-    keys: dict[str, list[str]] = {}  # by segment, whose keys never change
-    held = _held(leaves, keys)
+    keys = {leaf.segment().segment_id(): _keys(leaf) for leaf in leaves}  # a segment's never change
+    held = _held(index.storage, (leaf.segment() for leaf in leaves), keys)
     if held != wanted.keys():
         with suppress(LockError, OSError):
             _update(index, folder, snapshot, wanted, keys, wait=len(wanted) - len(held) > _WORTH_WAITING_FOR)
         leaves, generation = _leaves(index, stack)
-        held = _held(leaves, keys)
+        held = _held(index.storage, (leaf.segment() for leaf in leaves), keys)
     if held == wanted.keys():
         with suppress(OSError):
             disk.replace_file(folder / "level", _level(generation, snapshot))
@@ -154,23 +154,28 @@ def _leaves(index: Any, stack: ExitStack) -> tuple[list[Any], str]:
     reader = index.reader()
     stack.callback(reader.close)
     leaves = [leaf for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
-    return leaves, " ".join(f"{_name(leaf)}:{leaf.doc_count()}" for leaf in leaves)
+    return leaves, " ".join(f"{leaf.segment().segment_id()}:{leaf.doc_count()}" for leaf in leaves)
 
 
-def _name(leaf: Any) -> str:
-    return str(leaf.segment().segment_id())
-
-
-def _held(leaves: Sequence[Any], keys: dict[str, list[str]]) -> set[str]:
+def _held(storage: Any, segments: Iterable[Any], keys: dict[str, list[str]]) -> set[str]:
     held: set[str] = set()
-    for leaf in leaves:
-        if _name(leaf) not in keys:
-            keys[_name(leaf)] = list(map(bytes.decode, leaf.column_reader("key", translate=False)))
-        live = list(keys[_name(leaf)])
-        for number in leaf.segment().deleted_docs() if leaf.has_deletions() else ():
+    for segment in segments:
+        if (name := segment.segment_id()) not in keys:
+            with SegmentReader(storage, schema(), segment) as reader:
+                keys[name] = _keys(reader)
+        live = list(keys[name])
+        for number in segment.deleted_docs() if segment.has_deletions() else ():
             live[number] = ""
         held.update(live)
     return held - {""}
+
+
+def _keys(reader: Any) -> list[str]:
+    return (
+        list(map(bytes.decode, reader.column_reader("key", translate=False)))
+        if reader.doc_count_all()
+        else []
+    )
 
 
 def _update(
@@ -199,14 +204,13 @@ def _update(
 
 def _delete_unwanted(writer: Any, wanted: Wanted, keys: dict[str, list[str]]) -> set[str]:
     """Returns the keys that the index held. Another search may have changed it before this one got the lock."""
-    with writer.reader() as reader:
-        leaves = [(leaf, offset) for leaf, offset in reader.leaf_readers() if leaf.doc_count_all()]
-        held = _held([leaf for leaf, _ in leaves], keys)
-        unwanted = held - wanted.keys()
-        for leaf, offset in leaves if unwanted else ():
-            for number, key in enumerate(keys[_name(leaf)]):
-                if key in unwanted and not leaf.is_deleted(number):
-                    writer.delete_document(offset + number)
+    held = _held(writer.storage, writer.segments, keys)
+    unwanted, offset = held - wanted.keys(), 0
+    for segment in writer.segments if unwanted else ():
+        for number, key in enumerate(keys[segment.segment_id()]):
+            if key in unwanted and not segment.is_deleted(number):
+                writer.delete_document(offset + number)
+        offset += segment.doc_count_all()
     return held
 
 

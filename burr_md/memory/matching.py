@@ -8,7 +8,7 @@ from burr_md.index.query import literal_terms, rarest
 from burr_md.index.searcher import ERROR, Searcher
 from burr_md.memory.failures.comparing import Likeness, likeness
 from burr_md.memory.failures.key_lines import Statement, statements
-from burr_md.memory.records import Record, read_record
+from burr_md.memory.records import Record, record_of
 from burr_md.store.lookup import Found
 from burr_md.store.tree import Note
 
@@ -41,7 +41,3 @@ def compare_with_memory(
             record = record_of(found)
             compared[found.note] = Compared(found, record, likeness(statements(record.failure), seen))
     return compared
-
-
-def record_of(found: Found) -> Record:
-    return read_record(found.snapshot.document(found.note), found.note.title)

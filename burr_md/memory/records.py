@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from burr_md.store.lookup import Found
 from burr_md.store.notes.document import Document
 from burr_md.store.notes.layout import NOTHING, SECTIONS
 from burr_md.text import markdown
@@ -56,6 +57,10 @@ def read_record(document: Document, title: str) -> Record:
         exit_code=document.get("exit"),
         repository=document.get("repository"),
     )
+
+
+def record_of(found: Found) -> Record:
+    return read_record(found.snapshot.document(found.note), found.note.title)
 
 
 def _preamble(text: str) -> str:

@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from burr_md.memory import origin
+from burr_md.memory.evidence import evidence_of
+from burr_md.store.lookup import Found
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document
 
 PARTS = ("repository", "language", "framework", "package", "version", "tool")
 
+_SCOPE_STEP = 0.04
 _FAMILIES = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 
 
@@ -65,6 +68,16 @@ def applies(document: "Document", kind: str, situation: Situation) -> bool:
     verdicts = fit(document, situation)
     binding = ("language", "package", "version") if kind == "playbook" else verdicts
     return all(verdicts.get(part, True) for part in binding)
+
+
+def standing(found: Found, situation: Situation) -> float:
+    """A factor near 1: more for a note that has proved itself and whose scope agrees with the situation."""
+    store, snapshot, note = found
+    document = snapshot.document(note)
+    confidence = evidence_of(store, note.id).confidence(document.get("confidence"))
+    agreement = fit(document, situation) | ({} if store.is_home else {"repository": True})
+    scope = sum(_SCOPE_STEP if agrees else -_SCOPE_STEP for agrees in agreement.values())
+    return (0.6 + confidence / 2) * (1 + scope)
 
 
 def _major(version: str) -> list[str]:

@@ -7,8 +7,7 @@ from burr_md.errors import BurrError
 from burr_md.memory import usage
 from burr_md.memory.browsing import find_memory
 from burr_md.memory.filing import Saved, new_path
-from burr_md.memory.matching import record_of
-from burr_md.memory.records import add_to, is_same_fix, read_record
+from burr_md.memory.records import add_to, is_same_fix, read_record, record_of
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.lookup import Found

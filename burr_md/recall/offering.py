@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from burr_md.index.searcher import with_searcher
 from burr_md.memory.evidence import evidence_of
-from burr_md.memory.failures.key_lines import statements
-from burr_md.memory.matching import compare_with_memory, record_of
-from burr_md.memory.records import Record
+from burr_md.memory.records import Record, record_of
 from burr_md.memory.retention import overdue
-from burr_md.memory.scope import Situation, applies, situation_of
-from burr_md.recall.ranking import standing
+from burr_md.memory.scope import Situation, applies, situation_of, standing
 from burr_md.store.lookup import Found
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
@@ -34,6 +30,10 @@ def fix_for(store: Store, output: str, command: str) -> Offer | None:
     sources = [(each, each.refresh()) for each in store.both() if (each.root / "memory").is_dir()]
     if not sources:
         return None
+    from burr_md.index.searcher import with_searcher
+    from burr_md.memory.failures.key_lines import statements
+    from burr_md.memory.matching import compare_with_memory
+
     seen, situation = statements(output), situation_of(store.opened_from, output, command)
     compared = with_searcher(
         sources,

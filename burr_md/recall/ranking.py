@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.index.query import Query, understand
 from burr_md.index.searcher import Searcher
 from burr_md.index.terms import fold
-from burr_md.memory.evidence import evidence_of
-from burr_md.memory.scope import Situation, fit
+from burr_md.memory.scope import Situation, standing
 from burr_md.store.lookup import Found
 from burr_md.text.wording import one_line
+
+if TYPE_CHECKING:
+    from burr_md.memory.failures.key_lines import Statement
 
 Accept = Callable[[Found], bool]
 
@@ -20,7 +22,6 @@ _WEAKEST = 0.15  # of the best score: below it, a hit that lacks some of the wor
 _COMPARED = 12
 _KEY_LINES = 3
 _KIND_LEAD = {"playbook": 4, "signal": 0}  # lessons come between
-_SCOPE_STEP = 0.04
 
 
 class Ranked(NamedTuple):
@@ -34,12 +35,13 @@ def rank(
     searcher: Searcher, text: str, accept: Accept, limit: int, situation: Situation
 ) -> tuple[Query, list[Ranked]]:
     is_log = "\n" in text.strip()
-    query = understand(searcher, _what_matters(text) if is_log else text, pasted=is_log)
+    seen = _statements(text) if is_log or searcher.holds_errors() else []
+    query = understand(searcher, _what_matters(text, seen) if is_log else text, pasted=is_log)
     ranked = _by_words(searcher, query, accept, limit)
     if not (phrase := phrase_of(text)).isalnum():
         ranked = _lift_verbatim(ranked, phrase, limit)
     if searcher.holds_errors():
-        ranked = _lift_failures(searcher, ranked, text, accept, situation)
+        ranked = _lift_failures(searcher, ranked, seen, accept, situation)
     # A shared playbook is in both stores under one id.
     firsts: dict[tuple[str, str], Ranked] = {}
     for each in ranked:
@@ -49,16 +51,6 @@ def rank(
         if len(firsts) == limit:
             break
     return query, list(firsts.values())
-
-
-def standing(found: Found, situation: Situation) -> float:
-    """A factor near 1: more for a note that has proved itself and whose scope agrees with the situation."""
-    store, snapshot, note = found
-    document = snapshot.document(note)
-    confidence = evidence_of(store, note.id).confidence(document.get("confidence"))
-    agreement = fit(document, situation) | ({} if store.is_home else {"repository": True})
-    scope = sum(_SCOPE_STEP if agrees else -_SCOPE_STEP for agrees in agreement.values())
-    return (0.6 + confidence / 2) * (1 + scope)
 
 
 def phrase_of(text: str) -> str:
@@ -73,10 +65,15 @@ def verbatim(found: Found, phrase: str) -> int:
     return int(phrase in phrase_of(found.snapshot.text(found.note)))
 
 
-def _what_matters(log: str) -> str:
-    from burr_md.memory.failures.key_lines import TROUBLED, statements
+def _statements(text: str) -> list["Statement"]:
+    from burr_md.memory.failures.key_lines import statements
 
-    seen = statements(log)
+    return statements(text)
+
+
+def _what_matters(log: str, seen: Sequence["Statement"]) -> str:
+    from burr_md.memory.failures.key_lines import TROUBLED
+
     if not seen or seen[0].weight < TROUBLED:
         return log
     return "\n".join(
@@ -112,7 +109,11 @@ def _lift_verbatim(ranked: Sequence[Ranked], phrase: str, limit: int) -> list[Ra
 
 
 def _lift_failures(
-    searcher: Searcher, ranked: list[Ranked], text: str, accept: Accept, situation: Situation
+    searcher: Searcher,
+    ranked: list[Ranked],
+    seen: Sequence["Statement"],
+    accept: Accept,
+    situation: Situation,
 ) -> list[Ranked]:
     """The same failure goes above all else; a fix above an open signal; this repository's above another's."""
     from burr_md.memory.failures.comparing import likeness
@@ -120,7 +121,7 @@ def _lift_failures(
     from burr_md.memory.matching import compare_with_memory
 
     leading = islice((each.found for each in ranked if each.found.note.kind != "card"), _COMPARED)
-    compared = compare_with_memory(searcher, statements(text), accept, leading)
+    compared = compare_with_memory(searcher, seen, accept, leading)
     by_note = {each.found.note: each for each in ranked}
     best = ranked[0].score if ranked else 1.0
     for note, (found, _, (same, closeness)) in compared.items():

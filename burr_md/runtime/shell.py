@@ -9,11 +9,14 @@ _READERS = frozenset(
     stat tree du df diff cmp sort uniq cut tr nl sed awk jq yq basename dirname realpath readlink date whoami id uname
     env printenv true test [ od xxd strings column""".split()
 )
-_READING = r"""(?x) git\ (?:-C\ \S+\ |--no-pager\ )*
-          (?: (?:status|diff|log|show|blame|grep|ls-files|rev-parse|describe|shortlog|stash\ list)\b
-            | (?:branch|remote|tag)(?:\ -(?:[arv]+|-list|-show-current))*$ )
-      | (?:pip3?|npm)\ (?:list|ls|show|freeze)\b | burr\ (?:search|read|dump|find|path|index|log|diff)\b
-      | \S+\ (?:--version|--help|-V)$"""
+# By program, so that a hook compiles only the pattern that it needs: how the arguments of a reading use begin.
+_READING = {
+    "git": r"""(?x) (?:-C\ \S+\ |--no-pager\ )*
+        (?: (?:status|diff|log|show|blame|grep|ls-files|rev-parse|describe|shortlog|stash\ list)\b
+          | (?:branch|remote|tag)(?:\ -(?:[arv]+|-list|-show-current))*$ )""",
+    **dict.fromkeys(("pip", "pip3", "npm"), r"(?:list|ls|show|freeze)\b"),
+    "burr": r"(?:search|read|dump|find|path|index|log|diff)\b",
+}
 _WRITING_OPTIONS = {
     "sed": r"-[a-zA-Z]*i|--in-place",
     "yq": r"-i|--inplace",
@@ -24,14 +27,24 @@ _WRITING_OPTIONS = {
     "uniq": r"[^-]",
 }
 # These ask about a world that changes by itself, so asking again is no loop.
-_POLLING = r"""(?x)
-        (?: sleep | wait | watch | curl | wget | http | ping | nc | ssh | dig | ps | pgrep | lsof | ss | netstat
-          | pg_isready | mysqladmin | redis-cli | systemctl | journalctl | aws | gcloud | az | glab\ ci
-          | gh\ (?:run|api|pr\ (?:checks|view|status)) | kubectl\ (?:get|rollout|wait|describe|logs)
-          | docker(?:[ -]compose)?\ (?:ps|logs|inspect|exec\ .*(?:ping|status|isready)) | git\ \S+\ --skip ) (?=\ |$)
-      | (?:(?:ba)?sh\ |python3?\ |node\ |make\ |npm\ run\ )?
-        (?:\S*/)? [\w.-]*(?:health|wait[-_]for|ready)[\w.:-]*(?=\ |$)
-      | (?:tail|grep|cat)\ .*\.log$"""
+_POLLING = {
+    **dict.fromkeys(
+        """sleep wait watch curl wget http ping nc ssh dig ps pgrep lsof ss netstat pg_isready mysqladmin redis-cli
+        systemctl journalctl aws gcloud az""".split(),
+        "",
+    ),
+    "glab": r"ci(?= |$)",
+    "gh": r"(?:run|api|pr (?:checks|view|status))(?= |$)",
+    "kubectl": r"(?:get|rollout|wait|describe|logs)(?= |$)",
+    **dict.fromkeys(
+        ("docker", "docker-compose"),
+        r"(?:compose )?(?:ps|logs|inspect|exec .*(?:ping|status|isready))(?= |$)",
+    ),
+    "git": r"\S+ --skip(?= |$)",
+    **dict.fromkeys(("tail", "grep", "cat"), r".*\.log$"),
+}
+_RUNNER = r"(?:(?:ba)?sh |python3? |node |make |npm run )?"
+_HEALTH_CHECK = _RUNNER + r"(?:\S*/)?[\w.-]*(?:health|wait[-_]for|ready)[\w.:-]*(?= |$)"
 _LEAD_INS = frozenset("env sudo time timeout xargs until while do if then !".split())
 _QUIET_OR_LOUD = r" (?:-[qvxs]+|--quiet|--verbose|--no-color|--tb=\w+)(?= |$)"
 _ASSIGNMENTS = r"""^(?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)+"""
@@ -57,9 +70,19 @@ def _parts(command: str) -> list[list[str]]:
 
 def is_polling(command: str) -> bool:
     parts = _parts(command)
-    polls = [words for words in parts if re.match(_POLLING, " ".join(words))]
+    polls = [words for words in parts if _polls(words)]
     # A check that goes on to print its own log is not watching one.
     return any(not _reads(words) for words in polls) or (bool(polls) and all(map(_reads, parts)))
+
+
+def _polls(words: list[str]) -> bool:
+    line = " ".join(words)
+    may_check = "health" in line or "wait" in line or "ready" in line
+    return _is_among(_POLLING, words) or (may_check and re.match(_HEALTH_CHECK, line) is not None)
+
+
+def _is_among(uses: dict[str, str], words: list[str]) -> bool:
+    return words[0] in uses and re.match(uses[words[0]], " ".join(words[1:])) is not None
 
 
 def is_read_only(command: str) -> bool:
@@ -75,7 +98,9 @@ def _reads(words: list[str]) -> bool:
     writing = _WRITING_OPTIONS.get(words[0])
     if writing and any(re.match(writing, word) for word in words[1:]):
         return False
-    return words[0] in _READERS or re.match(_READING, " ".join(words)) is not None
+    return (
+        words[0] in _READERS or words[1:] in (["--version"], ["--help"], ["-V"]) or _is_among(_READING, words)
+    )
 
 
 def changes_folder(command: str) -> bool:

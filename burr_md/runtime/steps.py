@@ -36,7 +36,7 @@ _VARYING = r"""(?xi) \d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
       | \b0x[0-9a-f]++ | \b(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[0-9a-f-]{8,}+\b | \b\d{10,}+
       | (?<=[:=\[])\d{5,}+ | /(?:tmp|var/folders)/\S++ | (?:\b|_)id[:=]\ ?[\w-]++
       | \b(?:pid|port|seed|id|node|request|run|job|process|thread)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++"""
-_NOT_YET = r"(?i)starting up|not (?:yet )?ready|try again later|still (?:running|starting)|rate.limit"
+_NOT_YET = r"starting up|not (?:yet )?ready|try again later|still (?:running|starting)|rate.limit"
 _UNREAD = r"(?i)not been read|must read|read (?:it|the file) (?:first|again)|modified since"
 
 
@@ -118,13 +118,8 @@ def finished(step: Step, output: str, status: str) -> Step:
         status = "completed"
     # Sorted, because hosts interleave stdout and stderr differently from one run to the next.
     steady = "\n".join(sorted(" ".join(row.split()) for row in re.sub(_VARYING, "#", ends).split("\n")))
-    awaits = (
-        "time"
-        if re.search(_NOT_YET, ends)
-        else "reading"
-        if step.kind == "edit" and re.search(_UNREAD, ends)
-        else ""
-    )
+    awaits = "reading" if step.kind == "edit" and status == "failed" and re.search(_UNREAD, ends) else ""
+    awaits = "time" if re.search(_NOT_YET, ends.lower()) else awaits
     return step._replace(
         awaits=awaits, status=status, outcome=digest(steady), rough_outcome=digest(re.sub(r"\d+", "", steady))
     )

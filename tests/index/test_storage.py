@@ -5,6 +5,7 @@ import pytest
 
 import burr_md
 from burr_md.index import storage
+from burr_md.notices import Listener, listening
 from tests.support import titles, write
 
 
@@ -65,12 +66,28 @@ def test_many_small_updates_leave_few_segments_and_right_answers(store, cards):
     assert len(segments(store)) <= 9
 
 
-def test_a_first_index_is_committed_in_batches(store, cards, monkeypatch):
+def test_a_first_index_shows_progress_holds_up_no_writer_and_resumes_where_it_was_interrupted(
+    store, cards, burr, monkeypatch
+):
     monkeypatch.setattr(storage, "_BATCH", 4)
     for n in range(10):
         write(cards / f"{n}.md", f"apple {n}\n")
-    assert len(burr_md.search(store, "apple")) == 10
-    assert len(segments(store)) == 3
+    totals = []
+
+    class Impatient(Listener):
+        def track(self, label, items):
+            totals.extend([len(items)] if label == "Indexing" else [])
+            for number, item in enumerate(items):
+                if (label, len(items), number) == ("Indexing", 10, 9):
+                    burr("add", "apple pie")
+                    raise KeyboardInterrupt
+                yield item
+
+    with listening(Impatient()):
+        with pytest.raises(KeyboardInterrupt):
+            burr_md.search(store, "apple")
+        assert len(burr_md.search(store, "apple", limit=20)) == 11
+    assert totals == [10, 3]
 
 
 def test_identical_files_are_both_found(store, cards):

@@ -5,7 +5,6 @@ import typer
 from burr_md.cli.options import AsJson, DryRun, Global, nearest_store
 from burr_md.cli.terminal import paint, safe, say, say_json, show
 from burr_md.memory import browsing
-from burr_md.memory.matching import record_of
 from burr_md.text.dates import age
 from burr_md.text.wording import count, one_line
 
@@ -55,6 +54,8 @@ def list_(
 @memory.command()
 def inspect(note: NoteId, as_json: AsJson = False) -> None:
     """Show one note whole."""
+    from burr_md.memory.records import record_of
+
     found = browsing.find_memory(nearest_store().both(), note)[0]
     standing = browsing.standing_of(found)
     listed, document = browsing.listed(found), found.snapshot.document(found.note)

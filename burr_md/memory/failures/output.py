@@ -13,7 +13,7 @@ _KEPT = 6000
 
 def plain(text: str) -> str:
     """Without colour codes, or the progress that a carriage return has overwritten."""
-    text = re.sub(_ESCAPE, "", text) if "[" in text or "\x1b" in text else text
+    text = re.sub(_ESCAPE, "", text) if "\x1b" in text or "\\" in text or "␛" in text else text
     rows = well_formed(text).replace("\0", "").split("\n")
     return "\n".join(row.rstrip().rpartition("\r")[2] for row in rows).strip("\n")
 

@@ -1,0 +1,1 @@
+"""How long whole processes take, beside the tools that burr is compared with."""

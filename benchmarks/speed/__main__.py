@@ -1,0 +1,117 @@
+"""Time whole processes at several sizes of store, beside each peer that is given, and print two Markdown tables."""
+
+import argparse
+import compileall
+import json
+import sys
+from pathlib import Path
+
+import burr_md
+from benchmarks.scratch import scratch_home
+from benchmarks.speed import peers
+from benchmarks.speed.corpus import make_cards
+from benchmarks.speed.timing import Timing, in_turn, timed
+from benchmarks.speed.work import Project
+
+Results = dict[str, Timing]
+
+_PYTHON = "python -c pass"
+_BACKLOG_UP_TO = 10_000  # past this, one of its searches takes minutes
+_RATIOS = (
+    ("read", "Burrow read"),
+    ("find", "Burrow find"),
+    ("add", "Burrow add"),
+    ("search", "Burrow find"),
+    ("search", "qmd search"),
+    ("search", "Backlog.md search"),
+    ("search, a log", "search"),
+    ("search after a hand edit", "search"),
+    ("search through MCP", "Burrow find"),
+    ("hook before a tool", _PYTHON),
+    ("hook after a success", _PYTHON),
+    ("hook after a success, piped", _PYTHON),
+    ("hook after a failure", "search, with playbooks"),
+)
+
+
+def measure(size: int, options: argparse.Namespace) -> Results:
+    with scratch_home() as folder:
+        top, cards = make_cards(size)
+        (cards_file := folder / "cards.json").write_text(json.dumps({"version": 2, "cards": top}, indent=2))
+        project = Project(folder / "burr", cards_file, cards)
+        notes = project.folder / ".burr/cards"
+        others = peers.ripgrep(notes)
+        others |= peers.burrow(options.burrow, folder / "burrow", cards_file) if options.burrow else {}
+        others |= peers.qmd(options.qmd, folder / "qmd", notes) if options.qmd else {}
+        adding = {name: others.pop(name) for name in list(others) if name.endswith("add")}
+        results = dict(project.first)
+        with project.serving() as served:
+            # What is compared is timed in the same rounds. The last search brings the server level again.
+            tasks = {
+                **project.editing_by_hand(),
+                "": lambda n: served["search through MCP"](n + 1000),
+                **project.reading(),
+            }
+            results |= in_turn({**tasks, **served, **others}, options.rounds)
+        del results[""]
+        results |= in_turn({**project.writing(), **adding}, options.rounds)
+        bare = {_PYTHON: lambda _: timed([sys.executable, "-c", "pass"], folder)}
+        results |= in_turn({**project.hooks(), **bare}, options.rounds * 2)
+        if options.backlog and size <= _BACKLOG_UP_TO:
+            results |= in_turn(peers.backlog(options.backlog, folder / "backlog", cards), 3)
+        if size == options.wear:
+            fresh, worn = (Project(folder / name, cards_file, cards) for name in ("fresh", "worn"))
+            worn.wear(2000)
+            for group in (Project.reading, Project.writing):
+                pairs = {
+                    f"{name} ({each.folder.name})": group(each)[name]
+                    for name in group(fresh)
+                    for each in (fresh, worn)
+                }
+                results |= in_turn(pairs, options.rounds)
+        return results | in_turn(project.remembering(), options.rounds)
+
+
+def report(sizes: dict[int, Results]) -> None:
+    def table(title: str, rows: dict[str, list[str]]) -> None:
+        print(
+            f"\n| {title} | {' | '.join(f'{size:,} notes' for size in sizes)} |\n|---|{'--:|' * len(sizes)}"
+        )
+        print("\n".join(f"| {name} | {' | '.join(cells)} |" for name, cells in rows.items() if any(cells)))
+
+    def shown(timing: Timing | None) -> str:
+        memory = f" ({timing.megabytes:.0f})" if timing and timing.megabytes else ""
+        return f"{timing.seconds * 1000:,.0f}{memory}" if timing else ""
+
+    def ratios(a: str, b: str) -> list[str]:
+        return [f"{r[a].seconds / r[b].seconds:.2f}" if a in r and b in r else "" for r in sizes.values()]
+
+    names = list(dict.fromkeys(name for results in sizes.values() for name in results))
+    plain = [name for name in names if not name.endswith(("(fresh)", "(worn)"))]
+    table("Milliseconds (peak MB)", {name: [shown(r.get(name)) for r in sizes.values()] for name in plain})
+    rows = {f"{a} ÷ {b}": ratios(a, b) for a, b in _RATIOS}
+    rows |= {
+        f"{name}, after 2,000 changes ÷ fresh": ratios(f"{name} (worn)", f"{name} (fresh)") for name in plain
+    }
+    table("Ratio", rows)
+
+
+def main() -> None:
+    def path(text: str) -> Path:
+        return Path(text).absolute()
+
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--burrow", type=path, help="a checkout of Burrow")
+    parser.add_argument("--qmd", type=path, help="the qmd program")
+    parser.add_argument("--backlog", type=path, help="Backlog.md's program")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument(
+        "--wear", type=int, default=1000, help="the size at which 2,000 changes are made; 0 for none"
+    )
+    parser.add_argument("--rounds", type=int, default=12)
+    options = parser.parse_args()
+    compileall.compile_dir(burr_md.__path__[0], quiet=1)  # as installing does, unless it is editable
+    report({size: measure(size, options) for size in options.sizes})
+
+
+main()

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+
+import burr_md
+from burr_md.store import glance
+from tests.support import titles, write
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+
+
+def listed_ahead(monkeypatch):
+    """A store whose listing a child process has finished."""
+    monkeypatch.setattr(glance, "_WORTH_A_PROCESS", 0)
+    glance.glance_ahead(store := burr_md.open_store())
+    os.waitpid(glance._ahead[store.root][1], 0)
+    return store
+
+
+def test_a_listing_made_ahead_is_used_once(store, cards, monkeypatch):
+    write(cards / "a.md", "")
+    ahead = listed_ahead(monkeypatch)
+    write(cards / "b.md", "")
+    assert titles(burr_md.read(ahead).children) == ["a"]
+    assert titles(burr_md.read(ahead).children) == ["a", "b"]
+
+
+@pytest.mark.parametrize("other", [("add", "b"), ("read",)])
+def test_it_is_dropped_if_another_burr_has_written_or_recorded_since(store, cards, burr, monkeypatch, other):
+    ahead = listed_ahead(monkeypatch)
+    write(cards / "a.md", "")
+    burr(*other)
+    burr_md.add(ahead, "c")
+    assert "a" in titles(burr_md.read(ahead).children)
+    assert "remove" not in burr("log")
+
+
+def test_commands_on_a_large_store_see_every_edit(store, cards, burr):
+    for number in range(2000):
+        write(cards / f"{number % 20}/{number}.md", f"# Note {number}\n")
+    burr("read")
+    assert (store.cache() / "catalog").stat().st_size > glance._WORTH_A_PROCESS
+    write(cards / "3/3.md", "# Zeppelin\n")
+    assert "Zeppelin" in burr("find", "zep")
+    (cards / "3/3.md").unlink()
+    burr("add", "Last")
+    summaries = [change["summary"] for change in burr.json("log")["changes"][:3]]
+    assert summaries == ['add "Last"', 'remove "Zeppelin"', 'edit "Zeppelin"']

@@ -1,0 +1,94 @@
+"""Start-up is most of a command's time, so what each may import is pinned here."""
+
+import json
+import os
+import re
+
+import pytest
+
+import burr_md
+
+_LIBRARIES = {
+    "typer",
+    "rich",
+    "git",
+    "whoosh",
+    "yaml",
+    "frontmatter",
+    "filelock",
+    "fractional_indexing",
+    "tomlkit",
+}
+_LIBRARIES |= {"mcp", "pydantic", "starlette", "uvicorn", "jinja2", "markdown_it", "pygments"}
+_PARSING = {"yaml", "frontmatter"}
+
+
+@pytest.fixture
+def imported(store, burr):
+    burr_md.add(store, "Bugs", body="Some text.")
+    burr("search", "bugs")
+
+    def run(*args, stdin=""):
+        done = burr.run(*args, stdin=stdin, env={**os.environ, "PYTHONVERBOSE": "1"})
+        assert done.returncode == 0
+        assert "burr hook:" not in done.stderr
+        return set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("command", "more"),
+    [
+        ("--version", set()),
+        ("read", set()),
+        ("find bugs", set()),
+        ("index", set()),
+        ("path bugs", set()),
+        ("status", set()),
+        ("config list", set()),
+        ("read bugs", _PARSING),
+        ("dump", _PARSING),
+        ("export", _PARSING),
+        ("load --budget 500", _PARSING),
+        ("search bugs", {"whoosh", *_PARSING}),
+        ("log", {"git"}),
+        ("diff", {"git"}),
+        ("memory list", set()),
+        ("stats", set()),
+    ],
+)
+def test_a_reading_command_imports_only_the_libraries_that_it_uses(imported, command, more):
+    assert imported(*command.split()) & _LIBRARIES == {"typer", *more}
+
+
+def hook_payload(event, **more):
+    call = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}}
+    return json.dumps({"hook_event_name": event, "session_id": "s", "cwd": os.getcwd(), **call, **more})
+
+
+@pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse", "UserPromptSubmit"])
+def test_a_hook_that_only_guards_imports_no_library_and_nothing_that_reads_notes(imported, event):
+    modules = imported("hook", "claude", stdin=hook_payload(event, tool_response={"stdout": "3 passed"}))
+    assert "burr_md.runtime.session" in modules
+    assert not modules & {
+        *_LIBRARIES,
+        "dataclasses",
+        "inspect",
+        "subprocess",
+        "hashlib",
+        "difflib",
+        "logging",
+        "shutil",
+    }
+    assert not modules & {
+        f"burr_md.{name}" for name in ("store.catalog", "store.tree", "index", "recall", "cards", "setup")
+    }
+
+
+def test_a_hook_that_briefs_or_finds_a_fix_imports_neither_typer_nor_git(imported, store, burr):
+    burr_md.resolve(store, "KeyError: 'station_id'", cause="c", fix="f", verification="3 passed")
+    burr("search", "station")
+    assert imported("hook", "claude", stdin=hook_payload("SessionStart")) & _LIBRARIES == _PARSING
+    failure = hook_payload("PostToolUseFailure", error="KeyError: 'station_id'")
+    assert imported("hook", "claude", stdin=failure) & _LIBRARIES == {"whoosh", *_PARSING}
