@@ -20,8 +20,10 @@ def main() -> None:
         _look_ahead()
     from burr_md.cli.app import run
 
+    if status := run():
+        sys.exit(status)
     # Freeing every note and module one by one would take a tenth of the time, and nothing is left to write.
-    os._exit(run())
+    os._exit(0)
 
 
 def _look_ahead() -> None:

@@ -12,6 +12,7 @@ from burr_md.hosts.kit import Kit
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
 from burr_md.text.markdown import relative_links
+from docs.write_commands import PAGE, commands, reference
 from tests.support import ROOT
 
 PAGES = {
@@ -19,15 +20,6 @@ PAGES = {
     for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "docs/llms.txt")
 }
 MANUAL = "\n".join(PAGES.values())
-
-
-def commands(group=None, prefix=""):
-    group, found = group or typer.main.get_command(app), {}
-    for name in group.list_commands(None):
-        command = found[prefix + name] = group.get_command(None, name)
-        if hasattr(command, "list_commands"):
-            found |= commands(command, f"{name} ")
-    return found
 
 
 COMMANDS = commands()
@@ -42,12 +34,12 @@ def flags(command):
     }
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_flag_has_help_and_is_in_the_manual(name):
-    assert COMMANDS[name].help
-    assert all(param.help or param.hidden for param in COMMANDS[name].params)
-    assert re.search(rf"`burr {name}\b", MANUAL)
-    assert [flag for flag in flags(COMMANDS[name]) if not re.search(rf"{flag}(?![\w-])", MANUAL)] == []
+def test_every_command_and_flag_has_help():
+    assert [name for name, each in COMMANDS.items() if not (each.help and all(p.help or p.hidden for p in each.params))] == []
+
+
+def test_the_command_reference_is_up_to_date():
+    assert PAGES[PAGE] == reference(), "run: python docs/write_commands.py"
 
 
 def test_the_manual_and_the_skills_name_only_real_commands_and_flags():
@@ -66,6 +58,10 @@ def test_links_lead_somewhere():
     links = [(page, target) for page, text in PAGES.items() for _, target in relative_links(text)]
     assert links
     assert [link for link in links if not (link[0].parent / link[1]).exists()] == []
+    for page, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", text):
+            headings = re.findall(r"(?m)^#+ (.*)", PAGES[page.parent / name if name else page])
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
 
 
 def test_the_readmes_examples_run(repo, burr):

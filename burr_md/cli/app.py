@@ -27,10 +27,11 @@ COMMANDS = {
     "Set-up": "init status config doctor demo help",
 }
 _TARGETS = {
-    target.rpartition(".")[2].rstrip("_"): (panel, target.partition(".")[0], target.rpartition(".")[2])
-    for panel, targets in COMMANDS.items()
+    target.rpartition(".")[2].rstrip("_"): (target.partition(".")[0], target.rpartition(".")[2])
+    for targets in COMMANDS.values()
     for target in targets.split()
 }
+PANELS = {panel: [each.rpartition(".")[2].rstrip("_") for each in targets.split()] for panel, targets in COMMANDS.items()}
 _STYLE: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"]},
     "pretty_exceptions_enable": False,
@@ -46,7 +47,7 @@ class LazyCommands(TyperGroup):
         if cmd_name not in _TARGETS:
             self.commands = dict.fromkeys(_TARGETS, self)  # where Typer looks for "Did you mean"
             return None
-        _, module, attribute = _TARGETS[cmd_name]
+        module, attribute = _TARGETS[cmd_name]
         target = getattr(import_module(f"burr_md.cli.commands.{module}"), attribute)
         if isinstance(target, typer.Typer):
             return typer.main.get_group(target)
@@ -55,8 +56,7 @@ class LazyCommands(TyperGroup):
         return typer.main.get_command(single)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for panel in COMMANDS:
-            names = [name for name, target in _TARGETS.items() if target[0] == panel]
+        for panel, names in PANELS.items():
             with formatter.section(panel):
                 formatter.write_dl(
                     [(n.ljust(9), self.get_command(ctx, n).get_short_help_str(100)) for n in names]

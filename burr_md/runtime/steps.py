@@ -20,9 +20,10 @@ _TOOLS: dict[Kind, str] = {
     "shell": "shell bash execcommand localshell shellcommand executebash powershell runcommand runterminalcmd terminal",
     "edit": """edit write multiedit notebookedit applypatch patch writefile editfile createfile searchreplace
         strreplaceeditor""",
-    "read": "read view ls list readfile listdir webfetch",
+    "read": "read view ls list readfile listdir webfetch burrreadcards",
     "other": "other todowrite todoread updateplan think skill",  # these neither edit nor run anything
-    "search": "search grep glob find websearch codesearch codebasesearch grepsearch filesearch",
+    "search": """search grep glob find websearch codesearch codebasesearch grepsearch filesearch burrsearch
+        mcpburrsearch""",
     "poll": "bashoutput taskoutput writestdin wait",
 }
 _KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
