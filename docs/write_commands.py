@@ -47,13 +47,18 @@ def _entry(name: str, command: Any) -> str:
         else:
             usage.append(spelling)
             rows += [] if "CARD" in spelling else [f"- `{spelling.strip('[]')}`: {param.help}"]
-    return "\n\n".join(filter(None, [f"### `{' '.join(usage)}`", command.help, "\n".join(dict.fromkeys(rows))]))
+    return "\n\n".join(
+        filter(None, [f"### `{' '.join(usage)}`", command.help, "\n".join(dict.fromkeys(rows))])
+    )
 
 
 def reference() -> str:
     every, parts = commands(), [_HEAD.rstrip()]
     for panel, names in PANELS.items():
-        parts += [f"## {panel}", *(_entry(name, each) for name, each in every.items() if name.split()[0] in names)]
+        parts += [
+            f"## {panel}",
+            *(_entry(name, each) for name, each in every.items() if name.split()[0] in names),
+        ]
     return "\n\n".join(parts) + "\n"
 
 

@@ -3,11 +3,7 @@ import json
 import re
 import shlex
 
-import pytest
-import typer
-
 import burr_md
-from burr_md.cli.app import app
 from burr_md.hosts.kit import Kit
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
@@ -35,7 +31,11 @@ def flags(command):
 
 
 def test_every_command_and_flag_has_help():
-    assert [name for name, each in COMMANDS.items() if not (each.help and all(p.help or p.hidden for p in each.params))] == []
+    assert [
+        name
+        for name, each in COMMANDS.items()
+        if not (each.help and all(p.help or p.hidden for p in each.params))
+    ] == []
 
 
 def test_the_command_reference_is_up_to_date():

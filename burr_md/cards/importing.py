@@ -13,6 +13,7 @@ from burr_md.notices import notify, track
 from burr_md.store import disk
 from burr_md.store.change import Change, Place
 from burr_md.store.config import read_config, write_settings
+from burr_md.store.listing import Listing, list_folder, paths_in
 from burr_md.store.lookup import find_parent
 from burr_md.store.notes import names
 from burr_md.store.notes.document import Document
@@ -111,8 +112,9 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
 
 
 def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported:
-    stamps, loose = disk.list_folder(source) if source.is_dir() else ({source.name: 0}, {})
-    if not any(map(names.is_note_name, stamps)):
+    folders, _, loose = list_folder(source) if source.is_dir() else Listing({}, set(), {})
+    paths = paths_in(folders) if source.is_dir() else [source.name]
+    if not any(map(names.is_note_name, paths)):
         raise BurrError(
             f"There is no Markdown file in {source}.", "Give a folder of .md files, or a cards.json."
         )
@@ -123,7 +125,7 @@ def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported
     top = source.name.strip(".~#") or "imported"
     files = {
         top + p[len(source.name) :]: disk.read_file(source.parent / p)
-        for p in track("Reading", sorted(stamps))
+        for p in track("Reading", sorted(paths))
     }
     with store.change() as change:
         imported = _add_files(change, files, find_parent(change.tree, parent))

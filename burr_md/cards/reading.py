@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
 from burr_md.store.lookup import Found, breadcrumb, comparable, find_note, perhaps_titled
@@ -35,8 +35,7 @@ class Match:
     breadcrumb: str
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     """What the catalog knows of a card. `body` is read from disk only on request."""
 
     id: str
@@ -52,8 +51,7 @@ class Outline:
     children: tuple["Outline", ...]
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     """All that `burr read` shows of one note."""
 
     outline: Outline

@@ -31,7 +31,10 @@ _TARGETS = {
     for targets in COMMANDS.values()
     for target in targets.split()
 }
-PANELS = {panel: [each.rpartition(".")[2].rstrip("_") for each in targets.split()] for panel, targets in COMMANDS.items()}
+PANELS = {
+    panel: [each.rpartition(".")[2].rstrip("_") for each in targets.split()]
+    for panel, targets in COMMANDS.items()
+}
 _STYLE: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"]},
     "pretty_exceptions_enable": False,

@@ -1,7 +1,7 @@
 """From the literal text of a query to the words that are looked up."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from burr_md.index.searcher import TEXT, Searcher, Word
 from burr_md.index.synonyms import COMPLAINTS, synonyms
@@ -15,8 +15,7 @@ _DESCRIPTION = 4  # from this many words on, a query says what it means in its o
 _INFLECTION, _CORRECTION, _COMPLETION, _SYNONYM, _COMPLAINT = 0.85, 0.7, 0.6, 0.35, 0.3
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     words: list[Word]
     corrections: dict[str, str]
     pasted: bool

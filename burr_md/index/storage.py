@@ -27,6 +27,7 @@ from burr_md.store.tree import Note
 _FOLDER = f"index-2-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
+_TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all of it into memory
 _SMALL_SEGMENT = 1000
 _SMALL_SEGMENTS_KEPT = 3
 
@@ -90,7 +91,7 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
             _create(folder)
         except OSError:
             return [], keyed_notes(snapshot)
-    index = FileStorage(str(folder)).open_index()
+    index = FileStorage(str(folder), supports_mmap=len(snapshot.files) < _TOO_MANY_TO_COPY).open_index()
     leaves, generation = _leaves(index, stack)
     if disk.read_if_present(folder / "level") == _level(generation, snapshot):
         return leaves, {}

@@ -1,8 +1,7 @@
 """What became of each note when it was used. This is logged at home, so using a fix never rewrites it."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from burr_md.store import logs
 from burr_md.store.notes.names import hashed_id, is_standard_id
@@ -15,8 +14,7 @@ _GAIN, _LOSS, _LOWEST, _HIGHEST = 0.05, 0.15, 0.10, 0.99
 VERIFIED, LEARNED = 0.8, 0.65
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """Each count is of distinct occasions, such as sessions, so that replaying a run adds nothing."""
 
     observed: int = 0

@@ -1,9 +1,8 @@
 """Whether a note applies where it is wanted."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.memory import origin
 from burr_md.memory.evidence import evidence_of
@@ -18,8 +17,7 @@ _SCOPE_STEP = 0.04
 _FAMILIES = {"typescript": "javascript", "cpp": "c", "kotlin": "java"}
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(NamedTuple):
     """Where a failure happened or a session runs. What is not known is empty, and rules nothing out."""
 
     repository: str

@@ -118,13 +118,12 @@ def _check(query: str, limit: int) -> None:
 
 def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
     store, snapshot, note = ranked.found
-    document = snapshot.document(note)
-    snippet = best_snippet(document.text, document.body, terms, phrase)
+    snippet = best_snippet(snapshot.text(note), snapshot.body(note), terms, phrase)
     record = None
     if note.kind not in ("card", "signal"):
-        from burr_md.memory.records import read_record
+        from burr_md.memory.records import record_of
 
-        record = read_record(document, note.title)
+        record = record_of(ranked.found)
     return Hit(
         id=note.id,
         kind=note.kind,

@@ -5,18 +5,20 @@ import sys
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import repeat
+from itertools import filterfalse, repeat
 from pathlib import Path
+from typing import Any
 
 from burr_md.errors import StaleError
 from burr_md.notices import track
 from burr_md.store import disk
+from burr_md.store.listing import UNSETTLED, Listing, Packed, pack, paths_in, unpack
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import Facts, read_facts
 from burr_md.store.snapshot import Snapshot, blob_id, digest_after
 
 # Raise the number whenever the same bytes would give different facts.
-_VERSION = b"burr catalog 2, python %d.%d\n" % sys.version_info[:2]
+_VERSION = b"burr catalog 3, python %d.%d\n" % sys.version_info[:2]
 _FEW = 16  # small files, which are quicker to read again than to save new stamps for
 
 
@@ -27,7 +29,7 @@ class Catalog:
         """`cache` is a folder to be trusted, or None to keep the catalog in memory only."""
         self._root = root
         self._file = cache / "catalog" if cache else None
-        self._stamps: dict[str, int] = {}
+        self._folders: dict[str, Packed] = {}
         self._unsaved = False
         self._snapshot = self._load() or Snapshot({}, {}, self._read)
         self.previous: Snapshot | None = None
@@ -36,11 +38,14 @@ class Catalog:
         """What was last seen."""
         return self._snapshot
 
-    def look(self, listing: disk.Listing) -> Snapshot:
+    def look(self, listing: Listing) -> Snapshot:
         """Compare the disk with what is known, and read whatever differs."""
-        stamps, loose = listing
-        if stamps != self._stamps or not all(stamps.values()):
-            self._catch_up(dict(stamps), loose := dict(loose))
+        folders, unsettled, loose = listing
+        if folders != self._folders or unsettled:
+            differing = {prefix for prefix, packed in folders.items() if self._folders.get(prefix) != packed}
+            self._catch_up(
+                folders, differing | unsettled | (self._folders.keys() - folders.keys()), loose := dict(loose)
+            )
         self._snapshot.loose = loose
         return self._snapshot
 
@@ -64,47 +69,69 @@ class Catalog:
 
     def accept(self, after: Snapshot, blobs: Mapping[str, str | None]) -> None:
         """Take in a foreseen snapshot that has come true. The touched files get their stamps next time."""
+        touched: dict[str, dict[str, int]] = {}
         for path, blob in blobs.items():
+            name = names.base_name(path)
+            prefix = path.removesuffix(name)
+            stamps = touched[prefix] = (
+                touched[prefix] if prefix in touched else unpack(self._folders.get(prefix))
+            )
             if blob:
-                self._stamps[path] = disk.UNSETTLED
+                stamps[name] = UNSETTLED
             else:
-                del self._stamps[path]
+                del stamps[name]
+        self._restamp(touched)
         self._snapshot, self._unsaved = after.read_by(self._read), True
 
     def save(self) -> None:
         """Any process may save at any time: each entry is true of the stamp beside it."""
+        self.previous = None
         if self._file is None or not self._unsaved:
             return
         files, facts = self._snapshot.files, self._snapshot.facts
-        # Names in one string, and facts by column, load several times faster than dictionaries of tuples.
-        names = ("\0".join(column) for column in (files, files.values(), facts))
-        stamps, columns = list(map(self._stamps.__getitem__, files)), list(zip(*facts.values(), strict=True))
-        payload = marshal.dumps((*names, stamps, columns, self._snapshot.digest))
+        blobs = list(map(files.__getitem__, paths_in(self._folders)))
+        # Facts by column load several times faster than a dictionary of tuples.
+        columns = list(zip(*map(facts.get, blobs, repeat(Facts())), strict=True))
+        no_notes = list(filterfalse(facts.__contains__, set(blobs)))
+        payload = marshal.dumps((self._folders, blobs, columns, no_notes, self._snapshot.digest), 2)
         with suppress(OSError):
             disk.replace_file(self._file, _VERSION + zlib.crc32(payload).to_bytes(4) + payload)
         self._unsaved = False
 
     def _load(self) -> Snapshot | None:
+        if not (saved := self._saved()):
+            return None
+        self._folders, blobs, columns, no_notes, digest = saved
+        facts = dict(zip(blobs, map(tuple.__new__, repeat(Facts), zip(*columns, strict=True)), strict=True))
+        for blob in no_notes:
+            del facts[blob]
+        return Snapshot(
+            dict(zip(paths_in(self._folders), blobs, strict=True)), facts, self._read, None, digest
+        )
+
+    def _saved(self) -> Any:
         data = memoryview((self._file and disk.read_if_present(self._file)) or b"")
         head, payload = data[: len(_VERSION) + 4], data[len(_VERSION) + 4 :]
-        if not payload or head != _VERSION + zlib.crc32(payload).to_bytes(4):
-            return None
-        *names, stamps, columns, digest = marshal.loads(payload)
-        paths, blobs, noted = (str(text).split("\0") if text else [] for text in names)
-        self._stamps = dict(zip(paths, stamps, strict=True))
-        facts = dict(zip(noted, map(tuple.__new__, repeat(Facts), zip(*columns, strict=True)), strict=True))
-        return Snapshot(dict(zip(paths, blobs, strict=True)), facts, self._read, None, digest)
+        return (
+            marshal.loads(payload) if payload and head == _VERSION + zlib.crc32(payload).to_bytes(4) else None
+        )
 
-    def _catch_up(self, stamps: dict[str, int], loose: dict[str, str]) -> None:
-        known, before = self._stamps, self._snapshot
-        doubtful = [path for path, stamp in stamps.items() if not stamp or known.get(path) != stamp]
+    def _catch_up(self, folders: Mapping[str, Packed], prefixes: set[str], loose: dict[str, str]) -> None:
+        before, found = self._snapshot, {prefix: unpack(folders.get(prefix)) for prefix in prefixes}
+        known = {prefix: unpack(self._folders.get(prefix)) for prefix in prefixes}
+        doubtful = [
+            (prefix, name)
+            for prefix, stamps in found.items()
+            for name, stamp in stamps.items()
+            if not stamp or known[prefix].get(name) != stamp
+        ]
         blobs: dict[str, str | None] = {}
         fresh: dict[str, Facts] = {}
-        for path in track("Reading notes", doubtful):
+        for prefix, name in track("Reading notes", doubtful):
             try:
-                data = disk.read_file(f"{self._root}/{path}")
+                data = disk.read_file(f"{self._root}/{(path := prefix + name)}")
             except OSError as error:
-                del stamps[path]
+                del found[prefix][name]
                 if not isinstance(error, FileNotFoundError):
                     loose[path] = f"it cannot be read ({error.strerror})"
                 continue
@@ -113,12 +140,21 @@ class Catalog:
                 blobs[path] = blob
                 if blob not in before.facts and blob not in fresh and names.is_note_name(path):
                     fresh[blob] = read_facts(data)
-        if len(stamps) != len(known) + sum(path not in known for path in blobs):
-            blobs |= dict.fromkeys(known.keys() - stamps.keys())
-        self._stamps, self._unsaved = stamps, self._unsaved or bool(blobs) or len(doubtful) > _FEW
+        blobs |= {
+            prefix + name: None for prefix in prefixes for name in known[prefix].keys() - found[prefix].keys()
+        }
+        self._restamp(found)
+        self._unsaved = self._unsaved or bool(blobs) or len(doubtful) > _FEW
         if blobs:
             files, facts, digest = self._changed(blobs, fresh)
             self.previous, self._snapshot = before, Snapshot(files, facts, self._read, loose, digest)
+
+    def _restamp(self, folders: Mapping[str, Mapping[str, int]]) -> None:
+        for prefix, stamps in folders.items():
+            if stamps:
+                self._folders[prefix] = pack(stamps)
+            else:
+                self._folders.pop(prefix, None)
 
     def _changed(
         self, blobs: Mapping[str, str | None], fresh: Mapping[str, Facts]

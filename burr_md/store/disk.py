@@ -1,4 +1,4 @@
-"""Listing, reading and writing files without ever following a link."""
+"""Reading and writing files without ever following a link."""
 
 import errno
 import os
@@ -6,120 +6,12 @@ import stat
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from burr_md.errors import BurrError
-from burr_md.store.notes import names
 
 NOTE_LIMIT = 5 * 1024 * 1024
-ATTACHMENT_LIMIT = 100 * 1024 * 1024
-UNSETTLED = 0
-_COARSE_TICK = 2_000_000_000  # nanoseconds, as on FAT
-_BY_DESCRIPTOR = os.scandir in os.supports_fd
 
 NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-
-
-class Listing(NamedTuple):
-    stamps: dict[str, int]  # for each tracked file, a number that changes when the file does
-    loose: dict[str, str]
-
-
-def list_store(root: Path) -> Listing:
-    """The files in the folders that burr tracks, and the settings."""
-    listing = Listing({}, {})
-    for path in (names.CONFIG, *names.FOLDERS):
-        top = path.partition("/")[0]
-        if os.path.islink(root / top):
-            listing.loose[top] = "it is a link"
-            continue
-        with suppress(FileNotFoundError, NotADirectoryError):
-            status = os.lstat(root / path)
-            if stat.S_ISDIR(status.st_mode) and path != names.CONFIG:
-                _walk(str(root), path, listing)
-            elif path == names.CONFIG and stat.S_ISREG(status.st_mode) and status.st_size <= NOTE_LIMIT:
-                listing.stamps[path] = _stamp(status, time.time_ns())
-            else:
-                listing.loose[path] = _why_not(status)
-    return listing
-
-
-def list_folder(folder: Path) -> Listing:
-    """Any folder, seen as a store's would be. Paths begin with the folder's own name."""
-    listing = Listing({}, {})
-    _walk(str(folder.parent), folder.name, listing)
-    return listing
-
-
-def _walk(root: str, start: str, listing: Listing) -> None:
-    now = time.time_ns()
-    folders = [start]
-    while folders:
-        folder = folders.pop()
-        try:
-            # Given a descriptor, the system need not walk the folder's whole path again for each file.
-            opened = (
-                os.open(f"{root}/{folder}", os.O_RDONLY | NO_FOLLOW) if _BY_DESCRIPTOR else f"{root}/{folder}"
-            )
-            try:
-                folders += _list_one(list(os.scandir(opened)), f"{folder}/", listing, now)
-            finally:
-                if isinstance(opened, int):
-                    os.close(opened)
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            listing.loose[folder] = _lower(error)
-
-
-def _list_one(entries: list[os.DirEntry[str]], prefix: str, listing: Listing, now: int) -> list[str]:
-    """Returns the folders. This loop runs for every file in every command, so the usual case calls nothing of ours."""
-    stamps, loose = listing
-    folders, settled = [], now - _COARSE_TICK
-    for entry in entries:
-        name = entry.name
-        if (name[-3:] != ".md" or name[0] in ".~") and names.is_dropping(name):
-            loose[prefix + name] = ""
-            continue
-        try:
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(prefix + name)
-                continue
-            status = entry.stat(follow_symlinks=False)
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            loose[prefix + name] = _lower(error)
-            continue
-        size, changed = status.st_size, status.st_ctime_ns
-        fits = size <= NOTE_LIMIT or (size <= ATTACHMENT_LIMIT and not names.is_note_name(name))
-        if not (fits and stat.S_ISREG(status.st_mode)):
-            loose[prefix + name] = _why_not(status)
-        elif changed < settled:
-            stamps[prefix + name] = hash((status.st_mtime_ns, changed, size, status.st_ino))
-        else:
-            stamps[prefix + name] = _stamp(status, now)
-    return folders
-
-
-def _stamp(status: os.stat_result, now: int) -> int:
-    """A file changed within the clock's last tick could change again and look the same, so it has no stamp yet."""
-    changed = status.st_ctime_ns
-    if -_COARSE_TICK < now - changed < (20_000_000 if changed % 10_000_000 else _COARSE_TICK):
-        return UNSETTLED
-    return hash((status.st_mtime_ns, changed, status.st_size, status.st_ino))
-
-
-def _why_not(status: os.stat_result) -> str:
-    if stat.S_ISLNK(status.st_mode):
-        return "it is a link"
-    if stat.S_ISREG(status.st_mode) and status.st_size > NOTE_LIMIT:
-        return f"it is too large ({status.st_size / 2**20:.1f} MB; a note may be 5 MB, an attachment 100 MB)"
-    return "it is not an ordinary file or folder"
-
-
-def _lower(error: OSError) -> str:
-    return f"it cannot be read ({(error.strerror or 'unknown error').lower()})"
 
 
 def read_file(path: Path | str) -> bytes:

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.store import disk
 from burr_md.store.history.level import read_head
+from burr_md.store.listing import Listing, list_store
 
 if TYPE_CHECKING:
     from burr_md.store.store import Store
 
-_WORTH_A_PROCESS = 200_000  # bytes of catalog: about a thousand notes
+_WORTH_A_PROCESS = 150_000  # bytes of catalog: about a thousand notes
 
 _ahead: dict[Path, tuple["Moment", int, int]] = {}
 
@@ -31,7 +32,7 @@ class Moment(NamedTuple):
 
 class Glance(NamedTuple):
     moment: Moment
-    listing: disk.Listing
+    listing: Listing
 
 
 def moment_of(store: "Store") -> Moment:
@@ -53,7 +54,7 @@ def glance_ahead(store: "Store") -> None:
                 for descriptor in (0, 1, 2, source):
                     os.close(descriptor)
                 with open(sink, "wb") as pipe:
-                    pipe.write(marshal.dumps(tuple(disk.list_store(store.root)), 2))
+                    pipe.write(marshal.dumps(tuple(list_store(store.root)), 2))
             finally:
                 os._exit(0)
 
@@ -67,7 +68,7 @@ def glance(store: "Store", earlier: Glance | None = None) -> Glance:
     return (
         earlier
         if earlier and earlier.moment == now and not now.midway
-        else Glance(now, disk.list_store(store.root))
+        else Glance(now, list_store(store.root))
     )
 
 
@@ -77,6 +78,6 @@ def _collect(moment: Moment, child: int, source: int) -> Glance | None:
     with suppress(ChildProcessError):
         os.waitpid(child, 0)
     try:
-        return Glance(moment, disk.Listing(*marshal.loads(data)))
+        return Glance(moment, Listing(*marshal.loads(data)))
     except (EOFError, ValueError):
         return None

@@ -1,6 +1,5 @@
 """A store's files at one moment: on disk now, or after some change in history."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import Facts, open_document
 from burr_md.store.tree import Note, Tree
-from burr_md.text.encoding import decode
+from burr_md.text.encoding import detect, line_end_of, readable
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
 
 def blob_id(data: bytes) -> str:
     """The name that git gives to `data`, so that the catalog, the index and history all speak of content alike."""
+    import hashlib
+
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
@@ -89,10 +90,14 @@ class Snapshot:
         return open_document(self.read(note.path) if note.path else b"")
 
     def text(self, note: Note) -> str:
-        return decode(self.read(note.path)) if note.path else ""
+        return self._from(note, 0)
 
     def body(self, note: Note) -> str:
-        return self.document(note).body if note.path else ""
+        return self._from(note, note.facts.body_at).removesuffix("\n")
+
+    def _from(self, note: Note, start: int) -> str:
+        text = detect(self.read(note.path))[0] if note.path else ""
+        return readable(text[start:], line_end_of(text))
 
     def skipped(self) -> dict[str, str]:
         """What a user might take for a note or attachment but burr does not read, with the reason."""

@@ -126,11 +126,10 @@ class Tree:
         self.cut: list[Note] = []  # the cards at which loops were cut
         self.other_files: list[str] = []  # attachments, settings, and what cannot be read as a note
         self._identify(files, facts)
-        folders = [path.rpartition("/")[0] for path in self.by_path]
-        self._folders = _card_folders({*folders, *map(folder_of, self.other_files)})
+        self._folders = _card_folders({path.rpartition("/")[0] for path in files})
         self._settle_rivals()
         self._own_folders()
-        self._link(folders)
+        self._link()
 
     def owner_of(self, path: str) -> tuple[Note | None, str]:
         """The card in whose folder a file lies, at whatever depth, and that folder."""
@@ -209,10 +208,11 @@ class Tree:
                 beside = folder == without_extension(owner.path or "")
                 owner.folders = (folder, *owner.folders) if beside else (*owner.folders, folder)
 
-    def _link(self, folders: list[str]) -> None:
+    def _link(self) -> None:
         owners = self.owners
-        for note, folder in zip(self.by_path.values(), folders, strict=True):
+        for path, note in self.by_path.items():
             if note.kind == "card":
+                folder = path.rpartition("/")[0]
                 note.parent = parent = owners.get(folder) or self._folder_card(folder)
                 parent._children.append(note)
         if self._displaced or any(not owner.path and len(owner.folders) > 1 for owner in owners.values()):

@@ -61,5 +61,15 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
+def line_end_of(text: str) -> str:
+    first = re.search(r"\r\n|\n|\r", text)
+    return first[0] if first else "\n"
+
+
+def readable(text: str, line_end: str) -> str:
+    """With LF for a file's own `line_end`. In a file of LF lines a CR is content, and comes back as given."""
+    return well_formed(text if line_end == "\n" else text.replace(line_end, "\n"))
+
+
 def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")

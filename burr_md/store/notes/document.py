@@ -6,14 +6,13 @@ from typing import Any
 
 from burr_md.store.notes.header import HANDLER, Entry, scalar, trailing_comment
 from burr_md.store.notes.layout import OWN_KEYS
-from burr_md.text.encoding import detect, encode, unify_line_ends, well_formed
+from burr_md.text.encoding import detect, encode, line_end_of, readable, unify_line_ends, well_formed
 
 
 class Document:
     def __init__(self, data: bytes) -> None:
         text, self._encoding = detect(data)
-        first_end = re.search(r"\r\n|\n|\r", text)
-        self._newline = first_end[0] if first_end else "\n"
+        self._newline = line_end_of(text)
         self._opening, self._entries, self._closing, self._rest = HANDLER.partition(text)
         self._parsed: tuple[dict[str, Any], list[tuple[int, str]]] | None = None
 
@@ -31,7 +30,11 @@ class Document:
     @property
     def text(self) -> str:
         """The whole file, for reading and for counting lines."""
-        return self._readable(self._header_text() + self._rest)
+        return readable(self._header_text() + self._rest, self._newline)
+
+    @property
+    def header_length(self) -> int:
+        return len(self._header_text())
 
     @property
     def has_header(self) -> bool:
@@ -61,7 +64,7 @@ class Document:
 
     def remarks(self) -> list[str]:
         """The header's comments, blank lines and stray lines."""
-        return [self._readable(entry.text) for entry in self._entries if not entry.key]
+        return [readable(entry.text, self._newline) for entry in self._entries if not entry.key]
 
     def set(self, key: str, value: object) -> None:
         if self.values.get(key) != value:
@@ -105,7 +108,7 @@ class Document:
     @property
     def body(self) -> str:
         """What follows the frontmatter, less the newline that ends the file."""
-        return self._readable(self._rest).removesuffix("\n")
+        return readable(self._rest, self._newline).removesuffix("\n")
 
     @body.setter
     def body(self, text: str) -> None:
@@ -123,10 +126,6 @@ class Document:
             self._rest += self._newline
         text = well_formed(text) + "\n"
         self._rest += text if self._newline == "\n" else re.sub(r"\r?\n", self._newline, text)
-
-    def _readable(self, text: str) -> str:
-        # Only in a file whose own line ends are CRLF: elsewhere a CR is content, and comes back as given.
-        return well_formed(text if self._newline == "\n" else text.replace(self._newline, "\n"))
 
     def _header_text(self) -> str:
         return self._opening + "".join(entry.text for entry in self._entries) + self._closing

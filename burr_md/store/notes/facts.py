@@ -18,6 +18,7 @@ class Facts(NamedTuple):
     archived: bool | None = None
     pinned: bool = False
     has_body: bool = False
+    body_at: int = 0  # so that a body can be read without loading YAML
     kind: str = ""  # heeded only in the archive: elsewhere the folder decides
     learned: bool = False
     replaces: str = ""  # the name of the burr-memory file that it was converted from
@@ -76,6 +77,7 @@ def read_facts(data: bytes) -> Facts:
         archived=flag("archived"),
         pinned=bool(flag("pinned")),
         has_body=bool(body.strip()),
+        body_at=document.header_length,
         kind=document.get("kind"),
         learned=bool(truth(document.get("learned"))),
         replaces=document.get("replaces"),
