@@ -16,7 +16,6 @@ from benchmarks.speed.work import Project
 Results = dict[str, Timing]
 
 _PYTHON = "python -c pass"
-_BACKLOG_UP_TO = 10_000  # past this, one of its searches takes minutes
 _RATIOS = (
     ("read", "Burrow read"),
     ("find", "Burrow find"),
@@ -44,7 +43,13 @@ def measure(size: int, options: argparse.Namespace) -> Results:
         others |= peers.burrow(options.burrow, folder / "burrow", cards_file) if options.burrow else {}
         others |= peers.qmd(options.qmd, folder / "qmd", notes) if options.qmd else {}
         adding = {name: others.pop(name) for name in list(others) if name.endswith("add")}
-        results = dict(project.first)
+        results = {"import": project.imported}
+        small = size <= 10_000
+        results |= (
+            in_turn({"first index": project.index_afresh}, 3)
+            if small
+            else {"first index": project.index_afresh(0)}
+        )
         with project.serving() as served:
             # What is compared is timed in the same rounds. The last search brings the server level again.
             tasks = {
@@ -57,7 +62,7 @@ def measure(size: int, options: argparse.Namespace) -> Results:
         results |= in_turn({**project.writing(), **adding}, options.rounds)
         bare = {_PYTHON: lambda _: timed([sys.executable, "-c", "pass"], folder)}
         results |= in_turn({**project.hooks(), **bare}, options.rounds * 2)
-        if options.backlog and size <= _BACKLOG_UP_TO:
+        if options.backlog and small:  # past that, one of its searches takes a minute
             results |= in_turn(peers.backlog(options.backlog, folder / "backlog", cards), 3)
         if size == options.wear:
             fresh, worn = (Project(folder / name, cards_file, cards) for name in ("fresh", "worn"))

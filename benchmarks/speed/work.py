@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import time
@@ -24,10 +25,12 @@ class Project:
         self.folder, self.cards = folder, cards
         folder.mkdir()
         self.run("init", "--no-hosts")
-        self.first = {
-            "import": self.run("import", str(cards_file)),
-            "first index": self.run("search", query(0)),
-        }
+        self.imported = self.run("import", str(cards_file))
+
+    def index_afresh(self, number: int) -> Timing:
+        for index in self.folder.glob(".git/burr/main/cache/index-*"):
+            shutil.rmtree(index)
+        return self.run("search", query(number))
 
     def run(self, *args: str, stdin: str = "", expect: str = "") -> Timing:
         return timed([BURR, *args], self.folder, stdin, expect)

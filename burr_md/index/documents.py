@@ -5,6 +5,7 @@ A document is known by its content, not its path, so moving or archiving a card 
 
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,16 +18,29 @@ from burr_md.store.tree import Note
 from burr_md.text.markdown import sections, unfenced
 from burr_md.text.wording import one_line
 
-KEY_BYTES = 48
+LONGEST = 8192  # terms; a longer field counts as this long
+
+_KEY_BYTES = 48
+
+
+class _Counted(formats.Existence):
+    """A posting's weight is the term's count, plus the field's length as a fraction of LONGEST.
+
+    Asking Whoosh for each document's length would cost as much as reading the postings.
+    """
+
+    def word_values(self, value: list[str], analyzer: object, **_: object) -> Any:
+        length = min(len(value), LONGEST - 1) / LONGEST
+        return ((term, times, min(times, 1000) + length, b"") for term, times in Counter(value).items())
 
 
 def schema() -> Any:
     def text() -> Any:
         """Values are lists of ready-made terms, so the field needs no analyzer."""
-        return fields.FieldType(formats.Frequency(), None, scorable=True)  # type: ignore[arg-type]
+        return fields.FieldType(_Counted(), None, scorable=True)  # type: ignore[arg-type]
 
     return fields.Schema(
-        key=fields.COLUMN(columns.FixedBytesColumn(KEY_BYTES)), title=text(), body=text(), error=text()
+        key=fields.COLUMN(columns.FixedBytesColumn(_KEY_BYTES)), title=text(), body=text(), error=text()
     )
 
 

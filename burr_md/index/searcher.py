@@ -1,12 +1,12 @@
 """Looking terms up and ranking notes by BM25, over several stores' indexes as if they were one."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
+from burr_md.index.documents import LONGEST
 from burr_md.index.storage import Segment, discard_index, opened
 from burr_md.index.terms import stem
 from burr_md.store.lookup import Found
@@ -35,7 +35,6 @@ class Searcher:
     def __init__(self, segments: Sequence[Segment]) -> None:
         self._segments = segments
         self._readers = [segment.reader for segment in segments]
-        self._lengths = [cache(reader.doc_field_length) for reader in self._readers]
         self.total = sum(reader.doc_count_all() for reader in self._readers)
 
     def frequency(self, term: str, fields: Mapping[str, float] = TEXT) -> int:
@@ -108,32 +107,32 @@ class Searcher:
 
     def _add_gains(self, gains: dict[int, float], word: Word, field: str, weight: float) -> None:
         """BM25 less the word's rarity, which is known only when all fields have been read."""
-        slope, floor, top = _K1 * _B / self._average_length(field), _K1 * (1 - _B), weight * (_K1 + 1)
-        step = len(self._readers)
+        slope, floor = _K1 * _B * LONGEST / self._average_length(field), _K1 * (1 - _B)
+        step, top = len(self._readers), weight * (_K1 + 1)
         for position, reader in enumerate(self._readers):
             counts: dict[int, float] = {}
             for form, worth in word.forms.items():
-                for number, times in _postings(reader, field, form):
-                    counts[number] = counts.get(number, 0.0) + times * worth
-            length_of = self._lengths[position]
-            for number, times in counts.items():
-                document = number * step + position
-                gains[document] = gains.get(document, 0.0) + top * times / (
-                    times + floor + slope * length_of(number, field, 1)
+                if (field, form) not in reader:
+                    continue
+                postings = reader.postings(field, form)
+                is_active, number, weigh, advance = (
+                    postings.is_active,
+                    postings.id,
+                    postings.weight,
+                    postings.next,
                 )
+                while is_active():
+                    times, length = divmod(weigh(), 1)
+                    document = number() * step + position
+                    counts[document] = counts.get(document, 0.0) + times * worth / (floor + slope * length)
+                    advance()
+            for document, relative in counts.items():
+                gains[document] = gains.get(document, 0.0) + top * relative / (relative + 1)
 
     def _average_length(self, field: str) -> float:
         if field in ERROR:  # most notes have none, which would drag a true average towards zero
             return 30.0
         return max(1.0, sum(int(reader.field_length(field)) for reader in self._readers) / (self.total or 1))
-
-
-def _postings(reader: Any, field: str, term: str) -> Iterator[tuple[int, float]]:
-    if (field, term) in reader:
-        postings = reader.postings(field, term)
-        while postings.is_active():
-            yield postings.id(), postings.weight()
-            postings.next()
 
 
 def with_searcher(sources: Sequence[tuple[Store, Snapshot]], work: Callable[[Searcher], T]) -> T:
