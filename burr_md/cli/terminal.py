@@ -112,6 +112,8 @@ def cells(text: str) -> int:
 def fit(text: str, width: int) -> str:
     if cells(text) <= width:
         return text
+    if text.isascii():
+        return text[: max(1, width - 1)].rstrip() + "…"
     from rich.cells import set_cell_size
 
     return set_cell_size(text, max(1, width - 1)).rstrip() + "…"
