@@ -222,3 +222,10 @@ def test_every_prefix_of_a_token_is_among_its_rules_signs():
         assert rule.may_match(token.casefold())
 
     settings(max_examples=300)(check)()
+
+
+@pytest.mark.parametrize(
+    "text", ["CREDENTİALS=hunter2abc99", "Cookıe: sid=hunter2abc99", "paſſword=hunter2abc99"]
+)
+def test_a_name_in_another_locales_case_still_gives_a_secret_away(text):
+    assert "hunter2" not in Redactor(personal=False)(text)

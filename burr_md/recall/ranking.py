@@ -37,8 +37,9 @@ def rank(
     is_log = "\n" in text.strip()
     seen = _statements(text) if is_log or searcher.holds_errors() else []
     query = understand(searcher, _what_matters(text, seen) if is_log else text, pasted=is_log)
-    ranked = _by_words(searcher, query, accept, limit)
-    if not (phrase := phrase_of(text)).isalnum():
+    is_phrase = not (phrase := phrase_of(text)).isalnum()
+    ranked = _by_words(searcher, query, accept, limit, _VERBATIM_CHECKS if is_phrase else 0)
+    if is_phrase:
         ranked = _lift_verbatim(ranked, phrase, limit)
     if searcher.holds_errors():
         ranked = _lift_failures(searcher, ranked, seen, accept, situation)
@@ -81,8 +82,8 @@ def _what_matters(log: str, seen: Sequence["Statement"]) -> str:
     )
 
 
-def _by_words(searcher: Searcher, query: Query, accept: Accept, limit: int) -> list[Ranked]:
-    """The best by BM25, raised for having more of the words; and below them, more that have all the words."""
+def _by_words(searcher: Searcher, query: Query, accept: Accept, limit: int, more: int) -> list[Ranked]:
+    """The best by BM25, raised for having more of the words; and below them, `more` that have all the words."""
     total, size = sum(word.weight for word in query.words), len(query.words)
     needed, enough = min(2, size) if query.pasted else 1, max(_CONSIDERED, 3 * limit)
 
@@ -94,7 +95,7 @@ def _by_words(searcher: Searcher, query: Query, accept: Accept, limit: int) -> l
         if matched.bit_count() >= (needed if len(ranked) < enough else size):
             complete = matched.bit_count() == size
             ranked += (Ranked(found, score, complete) for found in searcher.found(document) if accept(found))
-            if len(ranked) >= enough + (size > 1) * _VERBATIM_CHECKS:
+            if len(ranked) >= enough + more:
                 break
     return _sorted(ranked)
 

@@ -21,7 +21,7 @@ class Finding(NamedTuple):
 
 def find_secrets(text: str, *, personal: bool = False) -> Iterator[Finding]:
     """Credentials and, if asked, what identifies a person or a network; in order, never overlapping."""
-    folded = text.casefold()
+    folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as a pattern that ignores case sees it
     found = [
         Finding(
             rule.kind, match.start(match.lastindex or 0), match.end(match.lastindex or 0), rule.replacement

@@ -23,10 +23,11 @@ _ahead: dict[Path, tuple["Moment", int, int]] = {}
 
 
 class Moment(NamedTuple):
-    """While this stays the same, no other burr has written to the store or recorded an edit to it."""
+    """While this stays the same, no other burr has written to the store or recorded an edit, on this branch."""
 
     turn: bytes | None  # a token that each writer replaces before it touches a note
     head: str
+    branch: str | None
     midway: bool  # a writer is renaming files, or died doing so
 
 
@@ -38,7 +39,7 @@ class Glance(NamedTuple):
 def moment_of(store: "Store") -> Moment:
     turn = None if store.local.is_symlink() else disk.read_if_present(store.local / "turn")
     head = read_head(store.state / "history") if store.state else ""
-    return Moment(turn, head, os.path.lexists(store.local / "pending/applying"))
+    return Moment(turn, head, store.branch(), os.path.lexists(store.local / "pending/applying"))
 
 
 def glance_ahead(store: "Store") -> None:
@@ -70,6 +71,12 @@ def glance(store: "Store", earlier: Glance | None = None) -> Glance:
         if earlier and earlier.moment == now and not now.midway
         else Glance(now, list_store(store.root))
     )
+
+
+def drop_ahead(store: "Store") -> None:
+    """A listing does not outlast a wait, during which a person may have changed anything."""
+    if store.root in _ahead:
+        _collect(*_ahead.pop(store.root))
 
 
 def _collect(moment: Moment, child: int, source: int) -> Glance | None:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,7 +18,7 @@ class BusyError(BurrError):
 
 
 @contextmanager
-def locked(path: Path, wait: float = PATIENCE) -> Iterator[int]:
+def locked(path: Path, wait: float = PATIENCE, on_wait: Callable[[], None] = lambda: None) -> Iterator[int]:
     """Hold the lock, and yield its descriptor so that child processes can hold it too."""
     from filelock import lock_descriptor, unlock_descriptor
 
@@ -28,6 +28,7 @@ def locked(path: Path, wait: float = PATIENCE) -> Iterator[int]:
         while not lock_descriptor(descriptor, blocking=False):
             if time.monotonic() >= deadline:
                 raise BusyError(path)
+            on_wait()
             time.sleep(0.005)
         try:
             yield descriptor

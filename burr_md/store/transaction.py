@@ -16,7 +16,7 @@ from burr_md.store.auto_commit import auto_commit
 from burr_md.store.change import Change
 from burr_md.store.config import require_known_format
 from burr_md.store.git import GitError, has_git, require_git
-from burr_md.store.glance import Glance, glance
+from burr_md.store.glance import Glance, drop_ahead, glance
 from burr_md.store.history.describe import ids_of, touched_notes
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.recorder import Recorder
@@ -51,7 +51,7 @@ def holding(
     elif not store.root.is_dir():
         raise BurrError(f"The store {store.root} is gone.", "Run `burr init`.")
     store.make_private_folder(store.local)
-    with locked(store.local / "lock", wait) as lock:
+    with locked(store.local / "lock", wait, partial(drop_ahead, store)) as lock:
         journal = Journal(store.root, store.local)
         interrupted = journal.recover()
         snapshot = store.catalog.look(glance(store, seen).listing)

@@ -126,3 +126,10 @@ def test_a_playbook_is_found_from_any_project_with_its_fix(store, tmp_path):
 def test_a_bad_query_is_refused(store, query, options, message):
     with pytest.raises(BurrError, match=message):
         burr_md.search(store, query, **options)
+
+
+def test_an_exact_match_rises_from_far_down_the_ranking(store, cards):
+    for number in range(150):
+        write(cards / f"{number}.md", f"force force the thing {number}\n")
+    write(cards / "rule.md", "never push with --force to the shared branch of ours\n")
+    assert titles(burr_md.search(store, "--force", limit=1)) == ["rule"]

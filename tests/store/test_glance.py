@@ -1,9 +1,12 @@
 import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import burr_md
 from burr_md.store import glance
+from burr_md.store.lock import locked
 from tests.support import titles, write
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -33,6 +36,17 @@ def test_it_is_dropped_if_another_burr_has_written_or_recorded_since(store, card
     burr_md.add(ahead, "c")
     assert "a" in titles(burr_md.read(ahead).children)
     assert "remove" not in burr("log")
+
+
+def test_it_is_dropped_after_a_wait_for_the_lock(store, cards, monkeypatch):
+    parent = burr_md.add(store, "Parent")
+    ahead = listed_ahead(monkeypatch)
+    with ThreadPoolExecutor() as pool, locked(store.local / "lock"):
+        removal = pool.submit(burr_md.remove, ahead, "Parent")
+        while glance._ahead and not removal.done():
+            time.sleep(0.01)
+        write(parent.path.with_suffix("") / "kid.md", "")
+    assert removal.result().total == 2
 
 
 def test_commands_on_a_large_store_see_every_edit(store, cards, burr):
