@@ -44,7 +44,7 @@ _MARKDOWN = MarkdownIt("js-default", {"html": False, "highlight": _highlighted})
 
 def rendered(found: Found) -> Markup:
     body = found.snapshot.body(found.note)
-    if len(body) > _RENDERED:
+    if len(body) > _RENDERED or found.note.facts.conflict:
         return Markup('<pre class="plain">{}</pre>').format(body)
     tokens = _MARKDOWN.parse(body)
     if tokens and tokens[0].tag == "h1" and tokens[1].content == found.note.title:
@@ -80,7 +80,9 @@ def _inert(tokens: list[Token], found: Found) -> Iterator[Token]:
             address = target if re.match(r"(?i)https?://|mailto:", target) else _local(target, found)
             is_live, token.attrs["href"] = bool(address), address
             token.attrSet("rel", "noreferrer")
-            yield token if is_live else _html('<span class="dead" title="This link leads outside the store">')
+            yield (
+                token if is_live else _html('<span class="dead" title="The store has nothing at this link">')
+            )
         elif token.type == "link_close" and not is_live:
             yield _html("</span>")
         elif token.type == "image":
@@ -101,7 +103,8 @@ def _local(target: str, found: Found) -> str:
     if not path:
         return anchor
     path = posixpath.normpath(posixpath.join(folder_of(note.path or ""), unquote(path.partition("?")[0])))
-    if linked := snapshot.tree.by_path.get(path) or snapshot.tree.by_path.get(f"{path}.md"):
+    tree = snapshot.tree
+    if linked := tree.by_path.get(path) or tree.by_path.get(f"{path}.md") or tree.owners.get(path):
         return note_url(store.name, linked.kind, linked.id) + anchor
     return url("files", store.name, path) if path in snapshot.files else ""
 

@@ -26,7 +26,7 @@ def test_the_tree_opens_on_demand_by_keyboard_and_each_card_has_an_address(store
     burr_md.archive(store, "Old")
     page.goto("/")
     assert "Login" not in page.content()
-    in_tree(page, "Bugs").focus()
+    page.keyboard.press("t")
     page.keyboard.press("ArrowRight")
     expect(in_tree(page, "Login")).to_be_visible()
     page.keyboard.press("ArrowDown")
@@ -71,13 +71,24 @@ def test_markdown_is_rendered_and_an_outside_edit_shows_on_the_next_load(store, 
     expect(page.locator("h1")).to_have_text("Changed by hand")
 
 
+def test_a_deep_card_is_in_view_and_a_conflict_is_shown_as_it_stands(store, cards, page):
+    text = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other"
+    write(
+        cards / "/".join(f"n{level}" for level in range(40)) / "bottom.md",
+        f"---\ntitle: Bottom\n---\n{text}\n",
+    )
+    page.goto(f"/cards/project/{burr_md.read(store, 'Bottom').id}")
+    expect(in_tree(page, "Bottom")).to_be_in_viewport(ratio=0.5)
+    assert page.locator(".prose pre").inner_text() == text
+
+
 def test_search_follows_typing_filters_by_kind_and_takes_a_pasted_log(store, page, burr):
     burr_md.add(store, "Backups", body="Dump the database nightly.")
     burr_md.resolve(store, ERROR, cause="A cursor stayed open.", fix="Close it.", verification="12 passed")
     page.goto("/")
     page.keyboard.press("/")
+    page.keyboard.type("databa")
     box = page.get_by_role("textbox")
-    box.press_sequentially("databa", delay=20)
     expect(page.locator(".hits > li")).to_have_count(2)
     expect(page.locator(".hits mark").first).to_have_text("database")
     page.get_by_text("Cards", exact=True).last.click()
@@ -93,6 +104,8 @@ def test_search_follows_typing_filters_by_kind_and_takes_a_pasted_log(store, pag
     box.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator(".panel")).to_contain_text("0.80")
+    page.go_back()
+    expect(page.locator(".hits")).to_contain_text("same failure")
     assert burr.json("audit")["searches"] == 0
 
 
@@ -104,6 +117,8 @@ def test_a_change_shows_its_diff_and_a_command_that_undoes_it(store, page, burr)
     expect(page.locator(".diff ins")).to_have_text("+title: Final")
     burr(*page.locator(".copy code").inner_text().split()[1:])
     assert burr_md.read(store).children[0].title == "Draft"
+    page.reload()
+    expect(page.locator("main")).to_contain_text("has been undone")
 
 
 def looping_session(store, command, error):

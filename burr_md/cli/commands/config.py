@@ -63,6 +63,8 @@ def apply(name: str, value: Value | None, home: bool) -> Value:
     """Change a setting, and say so if a stronger layer hides the change."""
     store = open_store(home=home)
     set_setting(store, name, value)
+    if name.startswith("memory.") and name != "memory.maxRetrieved" and not home and value is not None:
+        notify("A project's settings never age out the home store. For this to take effect, add --global.")
     if name.startswith("trigger"):
         from burr_md.setup.wiring.connect import follow_settings
 

@@ -15,7 +15,9 @@ def search(
         list[str] | None, typer.Argument(metavar="QUERY...", help="Words or a pasted error; - reads stdin.")
     ] = None,
     query: Annotated[str | None, typer.Option(help="The query, in place of the arguments.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Only card, playbook, signal or lesson.")] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="Only card, playbook, signal, lesson or candidate.")
+    ] = None,
     under: Annotated[
         str | None, typer.Option(metavar="CARD", help="Only this card and those below it.")
     ] = None,

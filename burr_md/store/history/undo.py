@@ -89,13 +89,18 @@ def _with_standing(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
         yield entry, standing
 
 
+def is_undone(history: History, target: Entry) -> bool:
+    found = (standing for entry, standing in _with_standing(history.entries()) if entry.rev == target.rev)
+    return not next(found, False)
+
+
 def _named(history: History, rev: str) -> Entry:
     target = history.entry(rev)
     if target.kind in ("start", "purge"):
         raise BurrError(
             f"{target.short_rev} ({target.summary}) cannot be undone.", "See `burr restore --help`."
         )
-    if not any(standing for entry, standing in _with_standing(history.entries()) if entry.rev == target.rev):
+    if is_undone(history, target):
         raise BurrError(f"{target.short_rev} ({target.summary}) is undone already.", "See `burr log`.")
     return target
 

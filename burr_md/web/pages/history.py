@@ -2,6 +2,7 @@ import re
 from dataclasses import dataclass, field
 
 from burr_md.store.history import log as history
+from burr_md.store.history.undo import is_undone
 from burr_md.web.view import View, Visit
 
 _AT_ONCE = 50
@@ -28,7 +29,9 @@ def change(visit: Visit) -> View:
     rows, present = patch.replace("\r\n", "\n").split("\n")[:-1], store.refresh().tree.notes
     notes = [present[note_id] for note_id in entry.ids[:8] if note_id in present]
     values = {"store": store, "entry": entry, "notes": notes, "files": _by_file(rows[:_MOST_LINES])}
-    return View("change.html", {**values, "cut": max(0, len(rows) - _MOST_LINES)})
+    with store.history() as opened:
+        undone = is_undone(opened, entry)
+    return View("change.html", {**values, "undone": undone, "cut": max(0, len(rows) - _MOST_LINES)})
 
 
 def _by_file(rows: list[str]) -> list[FileDiff]:

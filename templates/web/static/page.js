@@ -1,5 +1,5 @@
 // Every page works without this. It adds copying, the theme, keys, search as you type and a tree that stays open.
-import "/static/search.js"
+import { openSearch } from "/static/search.js"
 import "/static/tree.js"
 
 document.addEventListener("click", async ({ target }) => {
@@ -20,9 +20,9 @@ document.addEventListener("click", async ({ target }) => {
 })
 
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("textarea")) return
+  const inTree = document.querySelector(".tree [aria-current]") ?? document.querySelector(".tree a")
+  const action = { "/": openSearch, t: () => inTree?.focus() }[event.key]
+  if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea")) return
   event.preventDefault()
-  const box = document.querySelector(".search textarea")
-  if (box) box.select()
-  else location.assign("/search")
+  action()
 })

@@ -76,5 +76,8 @@ if (tree) {
   addEventListener("popstate", () => location.pathname !== shown && location.reload())
   const current = tree.querySelector("[aria-current]")
   const side = tree.closest("aside")
-  if (current) side.scrollTop = current.getBoundingClientRect().top - side.getBoundingClientRect().top - side.clientHeight / 2
+  if (current) {
+    const [row, frame] = [current, side].map((each) => each.getBoundingClientRect())
+    side.scrollTo(row.right > frame.right ? row.left - frame.width / 3 : 0, row.top - frame.top - frame.height / 2)
+  }
 }
