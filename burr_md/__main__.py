@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-# These look at the project's store as soon as they have parsed their arguments, unless they wait for stdin.
+# These look at the project's store as soon as they have parsed their arguments and read any input.
 _PROMPT = "add archive dump edit export find index load move path read remove search unarchive undo redo log"
 
 
@@ -16,8 +16,8 @@ def main() -> None:
         from burr_md import hook
 
         hook.main(rest[0])
-    if command in _PROMPT.split() and not any(each == "-" or each.endswith("=-") for each in rest):
-        _look_ahead()
+    if command in _PROMPT.split():
+        _look_ahead(reads_input=any(each == "-" or each.endswith("=-") for each in rest))
     from burr_md.cli.app import run
 
     if status := run():
@@ -26,7 +26,7 @@ def main() -> None:
     os._exit(0)
 
 
-def _look_ahead() -> None:
+def _look_ahead(*, reads_input: bool) -> None:
     from contextlib import suppress
 
     from burr_md.errors import BurrError
@@ -34,7 +34,20 @@ def _look_ahead() -> None:
     from burr_md.store.store import open_store
 
     with suppress(BurrError, OSError):  # the command will meet the same trouble, and report it
-        glance_ahead(open_store())
+        if not reads_input or _input_is_complete():
+            glance_ahead(open_store())
+
+
+def _input_is_complete() -> bool:
+    """Behind `pytest |`, minutes may pass before the command looks at the store."""
+    import select
+    import stat
+
+    if (is_file := stat.S_ISREG(os.fstat(0).st_mode)) or not hasattr(select, "poll"):
+        return is_file
+    poll = select.poll()
+    poll.register(0, select.POLLHUP)
+    return any(events & select.POLLHUP for _, events in poll.poll(0))
 
 
 if __name__ == "__main__":

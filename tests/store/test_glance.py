@@ -1,4 +1,5 @@
 import os
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -54,7 +55,12 @@ def test_commands_on_a_large_store_see_every_edit(store, cards, burr):
         write(cards / f"{number % 20}/{number}.md", f"# Note {number}\n")
     burr("read")
     assert (store.cache() / "catalog").stat().st_size > glance._WORTH_A_PROCESS
-    write(cards / "3/3.md", "# Zeppelin\n")
+    with subprocess.Popen(
+        [*burr.command, "search", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as waiting:
+        time.sleep(1)
+        write(cards / "3/3.md", "# Zeppelin\n")
+        assert b"Zeppelin" in waiting.communicate(b"zeppelin")[0]
     assert "Zeppelin" in burr("find", "zep")
     (cards / "3/3.md").unlink()
     burr("add", "Last")
