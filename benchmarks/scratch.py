@@ -7,12 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from burr_md.notices import Listener, listening
-
-
-class _Quiet(Listener):
-    def notice(self, text: str) -> None:
-        pass
+from burr_md.notices import Collector, listening
 
 
 @contextmanager
@@ -21,5 +16,5 @@ def scratch_home() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="burr-benchmark-") as name:
         folder = Path(name).resolve()
         (folder / "home").mkdir()
-        with mock.patch.dict(os.environ, BURR_HOME=str(folder / "home")), listening(_Quiet()):
+        with mock.patch.dict(os.environ, BURR_HOME=str(folder / "home")), listening(Collector()):
             yield folder

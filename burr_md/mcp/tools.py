@@ -32,6 +32,10 @@ class Tools:
         store = self._nearest()
         return store.home if personal else open_store() if store.is_home else store
 
+    def _store_for_hit(self, card: str | None, personal: bool) -> Store:
+        store = self._nearest()
+        return store_for_hit(store.home if personal else store, card, personal)
+
     def search(
         self, query: str, kind: Literal["any", "card", "playbook", "signal", "lesson"] = "any", limit: int = 5
     ) -> str:
@@ -45,7 +49,7 @@ class Tools:
     ) -> str:
         """Read a card or search hit, with `depth` levels of children (0 for all); with no card, the top of the tree.
         Here and elsewhere, `personal` means the user's own store, not the project's."""
-        store = store_for_hit(self._store(True) if personal else self._nearest(), card or None, personal)
+        store = self._store_for_hit(card or None, personal)
         top = reading.read(store, card or None, depth=depth, include_archived=include_archived)
         for bodies in (True, False):
             if len(text := _json(top, bodies)) <= _ROOM:
@@ -68,7 +72,7 @@ class Tools:
         personal: bool = False,
     ) -> str:
         """Change what is given of a card. `body` replaces its text, and `append` adds to it."""
-        store = store_for_hit(self._store(True) if personal else self._nearest(), card, personal)
+        store = self._store_for_hit(card, personal)
         return f"Edited {_label(editing.edit(store, card, title=title, body=body, append=append, pin=pin))}"
 
     def move_cards(

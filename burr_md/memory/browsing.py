@@ -49,7 +49,7 @@ def list_memory(store: Store, kind: str | None = None) -> list[Listed]:
 @retrying
 def notes_in_memory(store: Store, kinds: set[str]) -> list[Found]:
     """The active notes of these kinds in both stores, newest first."""
-    sources = [(each, each.refresh()) for each in store.both()]
+    sources = store.refresh_both()
     notes = [
         Found(*source, n)
         for source in sources

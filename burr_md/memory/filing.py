@@ -52,7 +52,7 @@ def file_playbook(
 
 @retrying
 def _known_in_both_stores(store: Store, record: Record) -> list[Compared]:
-    return same_failures([(each, each.refresh()) for each in store.both()], record)
+    return same_failures(store.refresh_both(), record)
 
 
 def same_failures(

@@ -57,7 +57,7 @@ def _found(store: Store) -> list[_Converted]:
     saved_at = {
         str(e.get("signature")): _date(e.get("ts")) for e in usage if e.get("verb") in ("capture", "resolve")
     }
-    sources = [(each, each.refresh()) for each in store.both()]
+    sources = store.refresh_both()
     # A JSON lesson says all that the Markdown of the same name does, and more, so it comes later and wins.
     found = [note for _, snapshot in sources for note in _markdown(snapshot, saved_at)]
     found += [note for source in sources for note in _lessons(*source)]

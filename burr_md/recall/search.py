@@ -78,7 +78,7 @@ def look_up(
     """A search that leaves no record."""
     _check(query, limit)
     kinds = kinds_named(kind)
-    sources = [(each, each.refresh()) for each in store.both()]
+    sources = store.refresh_both()
     top = find_note(store, under).note if under is not None else None
 
     def accept(found: Found) -> bool:

@@ -15,7 +15,7 @@ _STRICT = "Before you debug a failure, search for it: burr search -"
 def session_briefing(store: Store, settings: Settings, budget: int, run: str) -> str:
     """The cards, then as many lessons as fit in a third of the budget."""
     room = budget * CHARACTERS_PER_TOKEN // 3
-    sources = [(each, each.refresh()) for each in store.both()]
+    sources = store.refresh_both()
     snapshots = [snapshot for _, snapshot in sources]
     offers = lessons_for(store, sources, settings.number("memory.maxRetrieved"))
     rest = [_STRICT] if settings.text("mode") == "strict" and len(_STRICT) < room else []

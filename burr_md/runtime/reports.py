@@ -90,7 +90,7 @@ def by_day(store: Store, days: int) -> dict[str, Counter[str]]:
 
 def timeline(store: Store, run: str) -> list[Moment]:
     """A call is told once, by its result."""
-    sources = [(each, each.refresh()) for each in store.both()]
+    sources = store.refresh_both()
 
     def moment(event: logs.Event) -> Moment:
         note_id = event.get("note", "")

@@ -17,7 +17,7 @@ def _warm(folder: str) -> None:
 
     home = open_store(folder, home=True)
     with suppress(BusyError), locked(home.local / "warming", wait=0):
-        with_searcher([(each, each.refresh()) for each in home.both()], lambda _: None)
+        with_searcher(home.refresh_both(), lambda _: None)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _WAIT_FOR_RENAMES = 2.0
+_OR_GLOBAL = ", or add --global to use your personal store"
 
 
 class Store:
@@ -139,6 +140,9 @@ class Store:
             self.report_skipped(snapshot)
         return snapshot
 
+    def refresh_both(self) -> list[tuple["Store", "Snapshot"]]:
+        return [(each, each.refresh()) for each in self.both()]
+
     def report_skipped(self, snapshot: "Snapshot") -> None:
         skipped = list(snapshot.skipped().items())
         for path, reason in skipped[:5]:
@@ -186,7 +190,7 @@ def open_store(start: str | os.PathLike[str] | None = None, *, home: bool = Fals
         return Store(Path(os.path.realpath(location.home_directory() / STORE)), "global", folder)
     if store := find_store(folder):
         return store
-    raise _no_project(folder, ", or add --global to use your personal store")
+    raise _no_project(folder, _OR_GLOBAL)
 
 
 def require_project(store: Store) -> Store:
@@ -201,7 +205,7 @@ def store_for_hit(nearest: Store, reference: str | None, home: bool) -> Store:
         from burr_md.store.lookup import by_id
 
         if reference is None or not by_id(nearest.refresh().tree, reference):
-            raise _no_project(nearest.opened_from, ", or add --global to use your personal store")
+            raise _no_project(nearest.opened_from, _OR_GLOBAL)
     return nearest
 
 

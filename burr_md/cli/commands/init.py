@@ -24,14 +24,8 @@ def init(
         raise typer.BadParameter("give --host or --no-hosts, not both.")
     names = [] if no_hosts else wiring_output.host_names(hosts)
     made = setup.init(folder, dry_run=dry_run)
-    if as_json:
-        pass
-    elif not made.created:
-        say(f"The store at {made.root} is in order.")
-    elif dry_run:
-        say(f"Would make, in {made.root.parent}: {', '.join(made.created)}")
-    else:
-        say(f"Made {'a git repository and ' if '.git' in made.created else ''}the store {made.root}")
+    if not as_json:
+        say(_made(made, dry_run))
     choose = wiring_output.asking(yes or as_json or dry_run)
     store = Store(made.root, "project", made.root.parent)
     result = Onboarding(store, choose=choose, yes=yes, dry_run=dry_run).run(names)
@@ -41,6 +35,14 @@ def init(
         say_json({**vars(made), **wiring_output.onboarded_json(result), "dryRun": dry_run})
     else:
         wiring_output.report_onboarded(result, dry_run)
+
+
+def _made(made: setup.Initialized, dry_run: bool) -> str:
+    if not made.created:
+        return f"The store at {made.root} is in order."
+    if dry_run:
+        return f"Would make, in {made.root.parent}: {', '.join(made.created)}"
+    return f"Made {'a git repository and ' if '.git' in made.created else ''}the store {made.root}"
 
 
 def global_(yes: Yes = False, hosts: Hosts = None, dry_run: DryRun = False, as_json: AsJson = False) -> None:

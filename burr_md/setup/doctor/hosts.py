@@ -26,9 +26,7 @@ class HostStatus:
 
 
 def host_statuses(store: Store) -> list[HostStatus]:
-    sites = [
-        (site, site.connected() if site.store.is_home else site.wired()) for site in map(Site, store.both())
-    ]
+    sites = [(site, site.maintained()) for site in map(Site, store.both())]
     statuses = []
     for name in NAMES:
         surveys = {site.store.name: site.survey(name, among) for site, among in sites}
@@ -52,7 +50,9 @@ def examine_hosts(store: Store, *, fix: bool = False) -> Report:
 
 
 def _wiring(site: Site) -> Iterator[Finding]:
-    connected, among, home = site.connected(), site.wired() if site.connected() else [], site.store.home
+    if not (connected := site.connected()):
+        return
+    among, home = site.wired(), site.store.home
     for name in connected:
         survey = site.survey(name, among)
         if survey.standing != "wired":
@@ -62,7 +62,7 @@ def _wiring(site: Site) -> Iterator[Finding]:
                 f"Run `burr update`. This file is left alone, since {why}." if why else "Run `burr update`."
             )
             yield Finding("host", path, 1, problem, remedy, lambda _: None)
-    if connected and not (launcher(home).exists() and read_installs(home)[site.key].is_present):
+    if not (launcher(home).exists() and read_installs(home)[site.key].is_present):
         problem = "The launcher, or the installation of burr that it names, is gone."
         yield Finding("host", launcher(home), 1, problem, "Run `burr update`.", lambda _: None)
 

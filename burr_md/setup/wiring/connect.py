@@ -38,10 +38,7 @@ def connect(
     if not names:
         return done
     fresh = set(names) - set(site.connected())
-    wanted = {
-        identity(piece): piece for piece in site.pieces(sorted({*site.wired(), *names}, key=NAMES.index))
-    }
-    pieces = [wanted.get(identity(piece), piece) for piece in site.pieces(done.hosts)]
+    pieces = site.pieces_among(done.hosts, sorted({*site.wired(), *names}, key=NAMES.index))
     with _record(site, dry_run) as install:
         install.hosts = sorted({*install.hosts, *names})
         if not (keep_python and install.is_present):
@@ -97,14 +94,14 @@ def update(store: Store, *, dry_run: bool = False) -> list[Wiring]:
     return [
         connect(site, names, dry_run=dry_run, keep_python=site.store.is_home and not store.is_home)
         for site in sites
-        if (names := site.connected() if site.store.is_home else site.wired())
+        if (names := site.maintained())
     ]
 
 
 def follow_settings(store: Store) -> list[Path]:
     """Rewrite the standing instructions, after a change to what they say. Nothing is installed."""
     site, done = Site(store), Wiring()
-    pieces = site.pieces(site.connected() if store.is_home else site.wired())
+    pieces = site.pieces(site.maintained())
     _apply(site, pieces, done, False, putting=True, only_outdated=True)
     return done.written
 

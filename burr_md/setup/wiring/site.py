@@ -75,6 +75,15 @@ class Site:
         connected = self.connected()
         return [name for name in NAMES if name in connected or self._has_own_piece(name)]
 
+    def maintained(self) -> list[str]:
+        """The hosts to keep up to date. In the home, only those that this user connected are even looked at."""
+        return self.connected() if self.store.is_home else self.wired()
+
+    def pieces_among(self, names: Iterable[str], among: Iterable[str]) -> list[Piece]:
+        """What these hosts need, with each shared piece as it is once all the hosts `among` are wired."""
+        wanted = {identity(piece): piece for piece in self.pieces(among)}
+        return [wanted.get(identity(piece), piece) for piece in self.pieces(names)]
+
     def pieces(self, names: Iterable[str]) -> list[Piece]:
         """What these hosts need, with each piece that they share once."""
         pieces = [piece for name in names for piece in host_named(name).wiring(self.kit)]
@@ -95,11 +104,9 @@ class Site:
     def survey(self, name: str, among: Collection[str]) -> Survey:
         if name not in among:
             return Survey("not wired", {})
-        wanted = {identity(piece): piece for piece in self.pieces(among)}
         states = set()
         left: dict[Path, str] = {}
-        for piece in self.pieces([name]):
-            piece = wanted.get(identity(piece), piece)
+        for piece in self.pieces_among([name], among):
             try:
                 draft = self.draft(piece.path, set())
                 states.add(state := draft.state_of(piece))
