@@ -13,6 +13,7 @@ from burr_md.text.wording import one_line
 
 _LOGGED = 500
 _READ = 512 * 1024
+_JUDGED = 20_000
 _MOST_FILES = 8
 _NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_text", "edits")
 
@@ -26,8 +27,10 @@ class Outcome:
         self.command = redact(command_of(args)[:20_000])[:1000] if step.kind == "shell" else ""
         self.output = _ends(require_text(output), _READ)
         self._is_trimmed = "|" in self.command[len(untrimmed(self.command)) :]
-        if status == "completed" and step.may_change and self._is_trimmed and "failure" in self.doubt():
-            status = "failed"
+        if status == "completed" and step.may_change and self._is_trimmed:
+            from burr_md.memory.verification.output import hides_failure
+
+            status = "failed" if hides_failure(self.output[-_JUDGED:]) else status
         self.step = finished(step, self.output, status)
         written = _written(args, self.command, top) if step.kind in ("edit", "shell") else {}
         # Each file written, with a sentence about it.
@@ -39,7 +42,7 @@ class Outcome:
         """Why an exit code of 0 proves nothing here: `pytest | tail` always has it, as has a run of no tests."""
         from burr_md.memory.verification.output import contradiction
 
-        return contradiction(self.output[-20_000:], status_hidden=self._is_trimmed) or ""
+        return contradiction(self.output[-_JUDGED:], status_hidden=self._is_trimmed) or ""
 
     @property
     def changes(self) -> bool:

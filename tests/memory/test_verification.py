@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks.recall import misjudged, read_rows
 from burr_md.memory.verification import missing_evidence
+from burr_md.memory.verification.output import hides_failure
 from tests.support import ROOT
 
 
@@ -59,3 +60,19 @@ def test_a_refusal_says_what_is_missing(text, reason):
 @pytest.mark.parametrize("name", [f"verify-{n}" for n in range(1, 8)])
 def test_the_development_texts_are_judged_right(name):
     assert misjudged(read_rows(ROOT / f"benchmarks/data/development/{name}.jsonl")) == []
+
+
+@pytest.mark.parametrize(
+    ("output", "failed"),
+    [
+        ("tests/test_app.py ........ [100%]\n\n===== 8 passed in 0.31s =====", False),
+        ("Tests run: 12, Failures: 0, Errors: 0", False),
+        ("ValueError: logged by a passing test\n2 passed in 0.1s", False),
+        ("no tests ran in 0.01s", False),
+        ("tests/test_app.py ..F [100%]\n1 failed, 2 passed in 0.1s", True),
+        ("make: *** [Makefile:3: all] 2", True),
+        ("Traceback (most recent call last):\nKeyError: 'id'", True),
+    ],
+)
+def test_a_piped_check_has_failed_only_if_its_end_says_so(output, failed):
+    assert hides_failure(output) is failed

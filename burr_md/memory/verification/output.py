@@ -7,6 +7,7 @@ from burr_md.memory.verification import phrases
 
 NO_RESULT = "it does not say how a check ended"
 _NOTHING_RAN = "it shows that no test ran"
+_REPORTED = "it reports a failure"
 
 
 def rows_of(text: str) -> list[str]:
@@ -33,6 +34,13 @@ def contradiction(output: str, *, status_hidden: bool) -> str | None:
     if status_hidden:
         return bad_counts(end := "\n".join(rows[-12:])) or trouble(end, after_closing=True)
     return _NOTHING_RAN if _nothing_ran("\n".join(rows)) else None
+
+
+def hides_failure(output: str) -> bool:
+    """Whether a check whose exit code is hidden ends by reporting a failure. Most name none, and that is told first."""
+    end = "\n".join(rows_of(output)[-40:])
+    suspect = phrases.TROUBLE.search(end) or phrases.FAILURE.search(end)
+    return bool(suspect) and (contradiction(output, status_hidden=True) or "").startswith(_REPORTED)
 
 
 def without_good_news(text: str) -> str:
@@ -68,7 +76,7 @@ def trouble(text: str, *, after_closing: bool = False) -> str | None:
 
 
 def _reported(failure: re.Match[str]) -> str:
-    return f'it reports a failure ("{failure[0].strip()}")'
+    return f'{_REPORTED} ("{failure[0].strip()}")'
 
 
 def _nothing_ran(text: str) -> bool:

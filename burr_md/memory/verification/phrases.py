@@ -1,10 +1,21 @@
 """How tools and people say that a check succeeded, failed, or is yet to be run."""
 
 import re
+from typing import cast
+
+
+class _OnFirstUse:
+    """Compiling all of these would add half to the time of a hook, which mostly needs two."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __getattr__(self, name: str) -> object:
+        return self.__dict__.setdefault(name, getattr(re.compile(self._text, re.I | re.M | re.X), name))
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.I | re.M | re.X)
+    return cast("re.Pattern[str]", _OnFirstUse(text))
 
 
 _SOME = r"(?<![\w.\#/-])[1-9]\d*+"
