@@ -30,15 +30,18 @@ def contradiction(output: str, *, status_hidden: bool) -> str | None:
 
     An empty run exits with 0. So does any run whose status is hidden, as by `| tail`.
     """
-    rows = [row for row in rows_of(output)[-40:] if not phrases.ASIDE.match(row)]
+    rows = [row for row in _last_rows(output) if not phrases.ASIDE.match(row)]
     if status_hidden:
         return bad_counts(end := "\n".join(rows[-12:])) or trouble(end, after_closing=True)
     return _NOTHING_RAN if _nothing_ran("\n".join(rows)) else None
 
 
 def hides_failure(output: str) -> bool:
-    """Whether a check whose exit code is hidden ends by reporting a failure. Most name none, and that is told first."""
-    end = "\n".join(rows_of(output)[-40:])
+    """Whether a check whose exit code is hidden ends by reporting a failure.
+
+    Most output has no word of failure at all. Seeing that first spares a hook from compiling the other patterns.
+    """
+    end = "\n".join(_last_rows(output))
     suspect = phrases.TROUBLE.search(end) or phrases.FAILURE.search(end)
     return bool(suspect) and (contradiction(output, status_hidden=True) or "").startswith(_REPORTED)
 
@@ -73,6 +76,10 @@ def trouble(text: str, *, after_closing: bool = False) -> str | None:
     ]
     found = phrases.TROUBLE.search(words, max(closings, default=0) if after_closing else 0)
     return _reported(found) if found else None
+
+
+def _last_rows(output: str) -> list[str]:
+    return rows_of(output)[-40:]
 
 
 def _reported(failure: re.Match[str]) -> str:
