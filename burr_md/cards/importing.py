@@ -13,14 +13,14 @@ from burr_md.notices import notify, track
 from burr_md.store import disk
 from burr_md.store.change import Change, Place
 from burr_md.store.config import read_config, write_settings
-from burr_md.store.listing import Listing, list_folder, paths_in
+from burr_md.store.listing import Lister, loose_in, paths_in
 from burr_md.store.lookup import find_parent
 from burr_md.store.notes import names
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import open_document, read_facts
+from burr_md.store.notes.facts import claimed_id, open_document, read_facts
 from burr_md.store.snapshot import Snapshot, blob_id
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note, claimed_id
+from burr_md.store.tree import Note
 from burr_md.text.wording import count, listing, quoted
 
 _BURROW_SETTINGS = ("loadMode", "autoThreshold", "indexDepth", "triggerPreset", "triggerWords")
@@ -112,13 +112,13 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
 
 
 def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported:
-    folders, _, loose = list_folder(source) if source.is_dir() else Listing({}, set(), {})
+    folders = Lister(source.parent).walk([f"{source.name}/"], {}) if source.is_dir() else {}
     paths = paths_in(folders) if source.is_dir() else [source.name]
     if not any(map(names.is_note_name, paths)):
         raise BurrError(
             f"There is no Markdown file in {source}.", "Give a folder of .md files, or a cards.json."
         )
-    for path, reason in loose.items():
+    for path, reason in loose_in(folders).items():
         if reason:
             notify(f"Skipped {source.parent / path}: {reason}.")
     # A folder such as `.notes` would be hidden in the store too.
@@ -145,7 +145,7 @@ def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> Impo
         if names.is_note_name(name) and not _lies_elsewhere(snapshot, below, folder, name, data)
     ]
     # With no new note, an attachment that the store has has only moved along with its card.
-    held = set() if fresh else set(snapshot.files.values())
+    held = set() if fresh else set(snapshot.files.blobs.values())
     attachments = [
         name for name, data in absent.items() if not names.is_note_name(name) and blob_id(data) not in held
     ]

@@ -20,9 +20,9 @@ class Link(NamedTuple):
 
 
 def links_in(snapshot: Snapshot) -> Iterator[Link]:
-    for path, note in snapshot.tree.by_path.items():
+    for note in snapshot.tree.marked("links"):
         for line, target in note.facts.links:
-            yield Link(path, line, target)
+            yield Link(note.key, line, target)
 
 
 def report_broken_links(snapshot: Snapshot, moves: Mapping[str, str], *, done: bool = True) -> None:

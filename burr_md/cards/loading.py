@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from burr_md.cards.burrow import as_burrow
-from burr_md.cards.reading import Outline, as_outline
+from burr_md.cards.reading import Outline, as_outline, in_tree_order
 from burr_md.errors import BurrError
 from burr_md.settings import Settings
 from burr_md.store.config import load_settings
@@ -86,17 +86,13 @@ def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str
     heading = "\nCards:\n" if parts else "Cards:\n"
     lines = {} if mode == "none" else _breadth_first(snapshot, depth, mode == "full", room - len(heading))
     if lines:
-        parts += [
-            heading,
-            *(lines[note] for note in snapshot.tree.root.descendants(active_only=True) if note in lines),
-        ]
+        parts += [heading, *(lines[note] for note in in_tree_order(list(lines)))]
     return ("".join(parts) + _footer(total - len(lines), total, left_out, flag)).strip()[:limit]
 
 
 def _pinned(snapshot: Snapshot) -> list[Note]:
-    if not any(facts.pinned for facts in snapshot.facts.values()):
-        return []
-    return [note for note in snapshot.tree.root.descendants(active_only=True) if note.facts.pinned]
+    pinned = snapshot.tree.marked("pinned")
+    return in_tree_order([note for note in pinned if note.kind == "card" and not note.archived])
 
 
 def _breadth_first(snapshot: Snapshot, depth: int, bodies: bool, room: int) -> dict[Note, str]:

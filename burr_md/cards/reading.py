@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
-from burr_md.store.lookup import Found, breadcrumb, comparable, find_note, perhaps_titled
+from burr_md.store.lookup import Found, breadcrumb, find_note
+from burr_md.store.notes.names import comparable
 from burr_md.store.store import Store, retrying
 from burr_md.store.tree import Note
 
@@ -92,24 +93,26 @@ def find(store: Store, text: str) -> list[Match]:
     """The active cards whose title contains `text`, in any case, in the order of the tree."""
     if not (wanted := comparable(text)):
         raise BurrError("There is nothing to find.", "Give part of a title: burr find flaky")
-    notes = store.refresh().tree.notes.values()
-    found = [
-        note
-        for note in perhaps_titled(notes, wanted)
-        if wanted in comparable(note.title) and note.kind == "card"
-    ]
+    found = [note for note in store.refresh().tree.titled(wanted) if note.kind == "card"]
     return [Match(n.id, n.title, breadcrumb(n)) for n in in_tree_order(found) if not n.archived]
 
 
 def in_tree_order(cards: Sequence[Note]) -> list[Note]:
-    def position(card: Note) -> list[int]:
-        return [step.parent.children.index(step) for step in (*card.ancestors(), card) if step.parent]
-
-    if len(cards) < 200:  # sorts only the branches on the way to each card
-        return sorted(cards, key=position)
-    wanted, root = set(cards), [*cards[0].ancestors(), cards[0]][0].parent
-    assert root is not None
-    return [card for card in root.descendants() if card in wanted]
+    """Only the branches on the way to the cards are looked at."""
+    wanted, on_the_way = set(cards), set[Note]()
+    stack = []
+    for card in cards:
+        while card.parent and card.parent not in on_the_way:
+            on_the_way.add(card := card.parent)
+        if card.parent is None:
+            stack = [card]
+    ordered = []
+    while stack:
+        if (card := stack.pop()) in wanted:
+            ordered.append(card)
+        if card in on_the_way:
+            stack += card.children[::-1]
+    return ordered
 
 
 def locate(store: Store, card: str | None) -> Found:

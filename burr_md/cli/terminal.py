@@ -102,7 +102,7 @@ def columns(asked: int | None = None) -> int:
 
 
 def cells(text: str) -> int:
-    if text.isascii():
+    if text.replace("…", "").isascii():
         return len(text)
     from rich.cells import cell_len
 

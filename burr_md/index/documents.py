@@ -21,6 +21,7 @@ from burr_md.text.wording import one_line
 LONGEST = 8192  # terms; a longer field counts as this long
 
 _KEY_BYTES = 48
+_TITLED_CARD = "00000000"
 
 
 class _Counted(formats.Existence):
@@ -47,24 +48,30 @@ def schema() -> Any:
 def key_of(blob: str, note: Note) -> str:
     """A note's title may come from its name, and its kind comes from its folder."""
     if note.kind == "card" and note.facts.title:
-        return blob + "00000000"
+        return blob + _TITLED_CARD
     return f"{blob}{zlib.crc32(os.fsencode(note.kind + ('' if note.facts.title else note.title))):08x}"
 
 
-def keyed_notes(snapshot: Snapshot) -> dict[str, Note]:
-    """One note for each document that the index should hold."""
-    files = snapshot.files
-    return {key_of(files[path], note): note for path, note in snapshot.tree.by_path.items()}
+def keyed_paths(snapshot: Snapshot) -> dict[str, str]:
+    """The path of one note for each document that the index should hold."""
+    tree, blobs = snapshot.tree, snapshot.files.blobs
+    unusual = {note.key: note for note in (*tree.memory(), *tree.marked("untitled"))}
+    return {
+        key_of(blob, unusual[path]) if path in unusual else blob + _TITLED_CARD: path
+        for path, blob in blobs.items()
+        if path not in tree.other_files
+    }
 
 
 def notes_with(key: str, snapshot: Snapshot) -> Iterator[Note]:
     """The notes that a document stands for now: mostly one, but files may be identical."""
     blob = key[:40]
-    notes = map(snapshot.tree.by_path.get, snapshot.paths_holding(blob))
+    notes = map(snapshot.tree.by_path.get, snapshot.files.holding(blob))
     return (note for note in notes if note and key_of(blob, note) == key)
 
 
-def add_document(writer: Any, key: str, snapshot: Snapshot, note: Note) -> None:
+def add_document(writer: Any, key: str, snapshot: Snapshot, path: str) -> None:
+    note = snapshot.tree.by_path[path]
     document = snapshot.document(note)
     body = document.body
     others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]

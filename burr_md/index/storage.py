@@ -16,7 +16,7 @@ from whoosh.filedb.filestore import FileStorage, RamStorage
 from whoosh.index import LockError
 from whoosh.reading import SegmentReader
 
-from burr_md.index.documents import add_document, keyed_notes, notes_with, schema
+from burr_md.index.documents import add_document, keyed_paths, notes_with, schema
 from burr_md.notices import track
 from burr_md.store import disk
 from burr_md.store.snapshot import Snapshot
@@ -31,7 +31,7 @@ _TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all 
 _SMALL_SEGMENT = 1000
 _SMALL_SEGMENTS_KEPT = 3
 
-Wanted = Mapping[str, Note]
+Wanted = Mapping[str, str]  # paths by key
 
 
 class Segment(NamedTuple):
@@ -58,15 +58,15 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
     """Segments that together hold each note of `snapshot` once."""
     with ExitStack() as stack:
         cache = store.cache() if on_disk else None
-        if cache and (snapshot.tree.by_path or (cache / _FOLDER).exists()):
+        if cache and ((cache / _FOLDER).exists() or any(snapshot.tree.by_path)):
             leaves, missing = _on_disk(cache / _FOLDER, snapshot, stack)
         else:
-            leaves, missing = [], keyed_notes(snapshot)
+            leaves, missing = [], keyed_paths(snapshot)
         if missing:
             index = _Memory().create_index(schema())  # type: ignore[no-untyped-call]
             with index.writer(limitmb=512) as writer:
-                for key, note in track("Indexing", missing.items()):
-                    add_document(writer, key, snapshot, note)
+                for key, path in track("Indexing", missing.items()):
+                    add_document(writer, key, snapshot, path)
             leaves += _leaves(index, stack)[0]
         yield [Segment(leaf, leaf.column_reader("key", translate=False), store, snapshot) for leaf in leaves]
 
@@ -90,12 +90,12 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
         try:
             _create(folder)
         except OSError:
-            return [], keyed_notes(snapshot)
+            return [], keyed_paths(snapshot)
     index = FileStorage(str(folder), supports_mmap=len(snapshot.files) < _TOO_MANY_TO_COPY).open_index()
     leaves, generation = _leaves(index, stack)
     if disk.read_if_present(folder / "level") == _level(generation, snapshot):
         return leaves, {}
-    wanted = keyed_notes(snapshot)
+    wanted = keyed_paths(snapshot)
     keys = {leaf.segment().segment_id(): _keys(leaf) for leaf in leaves}  # a segment's never change
     held = _held(index.storage, (leaf.segment() for leaf in leaves), keys)
     if held != wanted.keys():

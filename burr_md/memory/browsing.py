@@ -53,7 +53,7 @@ def notes_in_memory(store: Store, kinds: set[str]) -> list[Found]:
     notes = [
         Found(*source, n)
         for source in sources
-        for n in source[1].tree.by_path.values()
+        for n in source[1].tree.memory()
         if n.kind in kinds and not n.archived
     ]
     return sorted(notes, key=lambda found: (found.note.facts.created or "", found.note.id), reverse=True)

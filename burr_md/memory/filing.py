@@ -63,9 +63,9 @@ def same_failures(
     """The notes whose key line is the same failure as `record`'s, closest first."""
     seen = statements(record.failure)[:1] or [replace(key_line(record.failure), weight=1)]
     if not any(
-        path.startswith(("memory/", "candidates/", "archive/"))
+        prefix.startswith(("memory/", "candidates/", "archive/"))
         for _, snapshot in sources
-        for path in snapshot.files
+        for prefix in snapshot.files.folders
     ):
         return []
     compared = with_searcher(

@@ -65,7 +65,7 @@ def _found(store: Store) -> list[_Converted]:
 
 
 def _fresh(found: list[_Converted], home: Snapshot) -> list[_Converted]:
-    done = {facts.replaces for facts in home.facts.values()}
+    done = home.files.replaced()
     return [note for note in found if note.original not in done]
 
 
@@ -99,7 +99,7 @@ def convert_notes(store: Store) -> int:
 
 
 def _markdown(snapshot: Snapshot, saved_at: Mapping[str, str | None]) -> Iterator[_Converted]:
-    for note in snapshot.tree.by_path.values():
+    for note in snapshot.tree.memory():
         if note.kind not in ("playbook", "signal"):
             continue
         if not (document := snapshot.document(note)).get("signature"):

@@ -72,9 +72,9 @@ def overdue(store: Store, snapshot: Snapshot) -> set[Note]:
 def _fates(home: Store, snapshot: Snapshot, now: datetime) -> dict[Note, str]:
     settings = load_settings(home)
     fates, candidates = {}, []
-    for path, note in snapshot.tree.by_path.items():
+    for note in snapshot.tree.memory():
         if note.facts.conflict or not (
-            note.kind == "candidate" or (note.facts.learned and path.startswith("memory/"))
+            note.kind == "candidate" or (note.facts.learned and note.key.startswith("memory/"))
         ):
             continue
         document, evidence = snapshot.document(note), evidence_of(home, note.id)

@@ -28,9 +28,7 @@ def promote(store: Store, reference: str | None = None) -> Saved:
     """Copy a playbook of the project (by id or path; by default its newest) into the home store."""
     project = require_project(store)
     snapshot = project.refresh()
-    playbooks = {
-        project.root / path: note for path, note in snapshot.tree.by_path.items() if note.kind == "playbook"
-    }
+    playbooks = {project.root / note.key: note for note in snapshot.tree.memory() if note.kind == "playbook"}
     if reference is None and not playbooks:
         raise BurrError("This project has no playbook.", "Save one here with `burr resolve --project`.")
     if reference is None:

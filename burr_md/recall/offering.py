@@ -54,7 +54,7 @@ def lessons_for(store: Store, sources: Sequence[tuple[Store, Snapshot]], limit: 
     notes = [
         Found(*source, note)
         for source in sources
-        for note in source[1].tree.by_path.values()
+        for note in source[1].tree.memory()
         if note.kind in _LESSONS
     ]
     fresh = [

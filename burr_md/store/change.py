@@ -1,6 +1,6 @@
 """A change in the making. Commands say what they want of notes; this works out the files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.errors import BurrError
@@ -50,6 +50,7 @@ class Change:
         self._replacements: dict[str, bytes | None] = {}  # by present path
         self._additions: list[tuple[Place, bytes]] = []
         self._places: dict[Note, tuple[Place, str]] = {}  # with the name that the card's folder will have
+        self._moving: dict[str, Note] = {}  # the same cards, by their present folders
         self._leaving: set[Note] = set()
         self._target: Snapshot | None = None
         self._taken: dict[Note, set[str]] = {}
@@ -127,6 +128,7 @@ class Change:
         """Move a note to exactly `place`, with none of `move`'s care for names and ids."""
         present = base_name(note.folders[0]) if note.folders else without_extension(base_name(place.name))
         self._places[note] = (place, folder_name or present)
+        self._moving |= dict.fromkeys(note.folders, note)
 
     def remove(self, notes: Iterable[Note]) -> None:
         """Delete notes, with their descendants and attachments. Untracked files stay where they are."""
@@ -174,12 +176,10 @@ class Change:
 
     def _translate(self, folder: str) -> str:
         """What a present folder's path will be."""
-        if not self._places:
-            return folder
         above = folder
-        while above and self.tree.owners.get(above) not in self._places:
+        while above and above not in self._moving:
             above = folder_of(above)
-        return self.folder(self.tree.owners[above]) + folder[len(above) :] if above else folder
+        return self.folder(self._moving[above]) + folder[len(above) :] if above else folder
 
     def _names_below(self, parent: Note) -> set[str]:
         if parent not in self._taken:
@@ -220,7 +220,7 @@ class Change:
                 self.add(self._places[note][0], data)
             else:
                 self.add(Place(None, f"{self._translate(note.folders[0])}.md"), data)
-        for path in (*self.snapshot.files, *self.snapshot.loose) if self._places else contents:
+        for path in dict.fromkeys([*contents, *self._carried()]):
             target = self._future_path(path)
             if path in contents and contents[path] is None:
                 plan.deletes.add(path)
@@ -239,6 +239,15 @@ class Change:
             arriving.add(path)
             plan.writes[path] = data
         return plan
+
+    def _carried(self) -> Iterator[str]:
+        """The paths that moving notes may change."""
+        files = self.snapshot.files
+        yield from (note.path for note in self._places if note.path)
+        for prefix in files.folders if self._places else ():
+            if self._translate(prefix[:-1]) != prefix[:-1]:
+                yield from (prefix + name for name in files.inside(prefix))
+        yield from self.snapshot.loose if self._places else ()
 
     def _future_path(self, path: str) -> str:
         note = self.tree.by_path.get(path)

@@ -57,6 +57,15 @@ def is_sealed(folder: Path) -> bool:
         return False
 
 
+def device_timing_folders(sealed: Path) -> int | None:
+    """The device of a sealed folder, if it shows that a folder's time moves on there when a file is put in it."""
+    with suppress(OSError):
+        status = os.lstat(sealed)
+        if status.st_mtime_ns > os.lstat(sealed / "seal").st_mtime_ns:
+            return status.st_dev
+    return None
+
+
 def discard(path: Path) -> None:
     """Delete one of burr's own files or folders. A link is removed, not followed."""
     import shutil

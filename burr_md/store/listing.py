@@ -4,8 +4,9 @@ import os
 import stat
 import time
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,113 +18,144 @@ UNSETTLED = 0
 
 _COARSE_TICK = 2_000_000_000  # nanoseconds, as on FAT
 _BY_DESCRIPTOR = os.scandir in os.supports_fd
-
-# The names of a folder's files and a stamp for each: a number that changes when the file does.
-# They are packed, so that a folder that has not changed costs one comparison and no object for each file.
-Packed = tuple[str, bytes]
+_STAMPED = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
-class Listing(NamedTuple):
-    folders: dict[str, Packed]  # by the prefix of their files' paths, such as `cards/`
-    unsettled: set[str]  # those in which some file has no stamp yet
-    loose: dict[str, str]  # what is not tracked, with the reason if it is worth a notice
+class Listed(NamedTuple):
+    """One folder. A stamp is a number that changes when a file does, or when a folder's list of names does.
+
+    Names and stamps are packed, so that a folder that has not changed costs one comparison and no object for a file.
+    """
+
+    names: str
+    stamps: bytes
+    loose: dict[str, str]  # the paths that are not tracked, with the reason if it is worth a notice
+    folders: tuple[str, ...] = ()  # the prefixes of those in it
+    stamp: int = UNSETTLED
+
+    @property
+    def is_settled(self) -> bool:
+        return UNSETTLED not in array("q", self.stamps)
+
+    def unpacked(self) -> dict[str, int]:
+        return dict(zip(self.names.split("/"), array("q", self.stamps), strict=True)) if self.names else {}
 
 
-def pack(stamps: Mapping[str, int]) -> Packed:
-    return "/".join(stamps), array("q", stamps.values()).tobytes()
+Listing = dict[str, Listed]  # by the prefix of the files' paths, such as `cards/`
+EMPTY = Listed("", b"", {})
 
 
-def unpack(packed: Packed | None) -> dict[str, int]:
-    return dict(zip(packed[0].split("/"), array("q", packed[1]), strict=True)) if packed else {}
+def pack(stamps: Mapping[str, int], loose: dict[str, str]) -> Listed:
+    return Listed("/".join(stamps), array("q", stamps.values()).tobytes(), loose)
 
 
-def paths_in(folders: Mapping[str, Packed]) -> list[str]:
-    return [prefix + name for prefix, (joined, _) in folders.items() for name in joined.split("/")]
+def paths_in(listing: Listing) -> list[str]:
+    return [prefix + name for prefix, listed in listing.items() for name in listed.unpacked()]
 
 
-def list_store(root: Path) -> Listing:
-    """The files in the folders that burr tracks, and the settings."""
-    listing = Listing({}, set(), {})
-    for path in (names.CONFIG, *names.FOLDERS):
-        top = path.partition("/")[0]
-        if os.path.islink(root / top):
-            listing.loose[top] = "it is a link"
-            continue
-        with suppress(FileNotFoundError, NotADirectoryError):
-            status = os.lstat(root / path)
-            if stat.S_ISDIR(status.st_mode) and path != names.CONFIG:
-                _walk(str(root), path, listing)
-            elif path == names.CONFIG and stat.S_ISREG(status.st_mode) and status.st_size <= NOTE_LIMIT:
-                _note(listing, "", {path: _stamp(status, time.time_ns())})
-            else:
-                listing.loose[path] = _why_not(status)
-    return listing
+def loose_in(listing: Listing) -> dict[str, str]:
+    return {path: why for listed in listing.values() if listed.loose for path, why in listed.loose.items()}
 
 
-def list_folder(folder: Path) -> Listing:
-    """Any folder, seen as a store's would be. Paths begin with the folder's own name."""
-    listing = Listing({}, set(), {})
-    _walk(str(folder.parent), folder.name, listing)
-    return listing
+class Lister:
+    """Lists folders below `root`. It asks about every file, but need not read a `known` folder's names again.
 
+    That holds only on a `device` whose folders have been seen to change their time when they gain a name.
+    """
 
-def _note(listing: Listing, prefix: str, stamps: dict[str, int]) -> None:
-    if stamps:
-        listing.folders[prefix] = pack(stamps)
-        if not all(stamps.values()):
-            listing.unsettled.add(prefix)
+    def __init__(self, root: Path, known: Listing | None = None, device: int | None = None) -> None:
+        self._root = str(root)
+        self._known = known or {}
+        self._device = device
 
+    def store(self, ahead: Listing) -> Listing:
+        """The folders that burr tracks, and the settings. Those that have just been listed `ahead` are not again."""
+        stamps, loose, starts = {}, {}, []
+        for path in (names.CONFIG, *names.FOLDERS):
+            top = path.partition("/")[0]
+            if os.path.islink(f"{self._root}/{top}"):
+                loose[top] = "it is a link"
+                continue
+            with suppress(FileNotFoundError, NotADirectoryError):
+                now, status = time.time_ns(), os.lstat(f"{self._root}/{path}")
+                if stat.S_ISDIR(status.st_mode) and path != names.CONFIG:
+                    starts.append(f"{path}/")
+                elif path == names.CONFIG and stat.S_ISREG(status.st_mode) and status.st_size <= NOTE_LIMIT:
+                    stamps[path] = _stamp(status, now)
+                else:
+                    loose[path] = _why_not(status)
+        return {"": pack(stamps, loose), **self.walk(starts, ahead)}
 
-def _walk(root: str, start: str, listing: Listing) -> None:
-    now = time.time_ns()
-    folders = [start]
-    while folders:
-        folder = folders.pop()
+    def walk(self, prefixes: Iterable[str], ahead: Listing) -> Listing:
+        """These folders, and all below them."""
+        listing, queue = {}, list(prefixes)
+        for prefix in queue:
+            if listed := ahead.get(prefix) or self.folder(prefix):
+                listing[prefix] = listed
+                queue += listed.folders
+        return listing
+
+    def folder(self, prefix: str) -> Listed | None:
+        path = f"{self._root}/{prefix[:-1]}"
         try:
+            if not _BY_DESCRIPTOR:
+                return _list(path, prefix, UNSETTLED)
             # Given a descriptor, the system need not walk the folder's whole path again for each file.
-            opened = (
-                os.open(f"{root}/{folder}", os.O_RDONLY | NO_FOLLOW) if _BY_DESCRIPTOR else f"{root}/{folder}"
-            )
+            opened = os.open(path, os.O_RDONLY | NO_FOLLOW)
             try:
-                folders += _list_one(list(os.scandir(opened)), f"{folder}/", listing, now)
+                now, status = time.time_ns(), os.fstat(opened)
+                stamp = _stamp(status, now) if status.st_dev == self._device else UNSETTLED
+                known = self._known.get(prefix, EMPTY)
+                if stamp and stamp == known.stamp and _is_unchanged(opened, known):
+                    return known
+                return _list(opened, prefix, stamp)
             finally:
-                if isinstance(opened, int):
-                    os.close(opened)
+                os.close(opened)
         except FileNotFoundError:
-            continue
+            return None
         except OSError as error:
-            listing.loose[folder] = _lower(error)
+            return pack({}, {prefix[:-1]: _unreadable(error)})
 
 
-def _list_one(entries: list[os.DirEntry[str]], prefix: str, listing: Listing, now: int) -> list[str]:
-    """Returns the folders. This loop runs for every file in every command, so the usual case calls nothing of ours."""
-    stamps, loose = {}, listing.loose
-    folders, settled = [], now - _COARSE_TICK
-    for entry in entries:
+def _is_unchanged(folder: int, known: Listed) -> bool:
+    """This runs for every file in every command."""
+    lstat, every = os.lstat, known.names.split("/") if known.names else ()
+    try:
+        return (
+            array("q", [hash(_STAMPED(lstat(name, dir_fd=folder))) for name in every]).tobytes()
+            == known.stamps
+        )
+    except OSError:
+        return False
+
+
+def _list(folder: int | str, prefix: str, stamp: int) -> Listed:
+    stamps, loose, folders, now = {}, {}, [], time.time_ns()
+    for entry in list(os.scandir(folder)):
         name = entry.name
         if (name[-3:] != ".md" or name[0] in ".~") and names.is_dropping(name):
             loose[prefix + name] = ""
             continue
         try:
             if entry.is_dir(follow_symlinks=False):
-                folders.append(prefix + name)
+                folders.append(f"{prefix}{name}/")
                 continue
             status = entry.stat(follow_symlinks=False)
         except FileNotFoundError:
             continue
         except OSError as error:
-            loose[prefix + name] = _lower(error)
+            loose[prefix + name] = _unreadable(error)
             continue
-        size, changed = status.st_size, status.st_ctime_ns
+        size = status.st_size
         fits = size <= NOTE_LIMIT or (size <= ATTACHMENT_LIMIT and not names.is_note_name(name))
-        if not (fits and stat.S_ISREG(status.st_mode)):
-            loose[prefix + name] = _why_not(status)
-        elif changed < settled:
-            stamps[name] = hash((status.st_mtime_ns, changed, size, status.st_ino))
-        else:
+        if fits and stat.S_ISREG(status.st_mode):
             stamps[name] = _stamp(status, now)
-    _note(listing, prefix, stamps)
-    return folders
+        else:
+            loose[prefix + name] = _why_not(status)
+    # A file that was too large or unreadable can stop being so while its folder stays the same.
+    return pack(stamps, loose)._replace(
+        folders=tuple(folders), stamp=UNSETTLED if any(loose.values()) else stamp
+    )
 
 
 def _stamp(status: os.stat_result, now: int) -> int:
@@ -131,7 +163,7 @@ def _stamp(status: os.stat_result, now: int) -> int:
     changed = status.st_ctime_ns
     if -_COARSE_TICK < now - changed < (20_000_000 if changed % 10_000_000 else _COARSE_TICK):
         return UNSETTLED
-    return hash((status.st_mtime_ns, changed, status.st_size, status.st_ino))
+    return hash(_STAMPED(status))
 
 
 def _why_not(status: os.stat_result) -> str:
@@ -142,5 +174,5 @@ def _why_not(status: os.stat_result) -> str:
     return "it is not an ordinary file or folder"
 
 
-def _lower(error: OSError) -> str:
+def _unreadable(error: OSError) -> str:
     return f"it cannot be read ({(error.strerror or 'unknown error').lower()})"

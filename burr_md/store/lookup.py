@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from burr_md.errors import BurrError
-from burr_md.store.notes.names import folded
+from burr_md.store.notes.names import comparable
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.tree import Note, Tree
@@ -63,15 +63,9 @@ def matches(tree: Tree, reference: str, *, cards_only: bool) -> list[Note]:
     if len(identified) == 1 and len(identified[0].id) == len(reference.strip("[] ")):
         return identified
     typed = comparable(reference)
-    last = perhaps_titled(tree.notes.values(), re.split("[/›]", typed)[-1])
+    last = tree.titled(re.split("[/›]", typed)[-1].strip())
     titled = wanted(note for note in last if _has_title_path(note, typed))
     return list(dict.fromkeys([*identified, *titled]))
-
-
-def perhaps_titled(notes: Iterable[Note], part: str) -> list[Note]:
-    """A quick sieve for the notes whose `comparable` title may hold `part`."""
-    word = max(part.split(), key=len, default="")
-    return [n for n in notes if word in (title := n.facts.title).lower() or not (title and title.isascii())]
 
 
 def _text(reference: object) -> str:
@@ -84,7 +78,7 @@ def by_id(tree: Tree, reference: str) -> list[Note]:
     typed = _text(reference).strip("[] ")
     if exact := tree.notes.get(typed) or tree.notes.get(typed := typed.lower()):
         return [exact]
-    return [tree.notes[key] for key in tree.notes if key.startswith(typed)] if len(typed) >= 4 else []
+    return [tree.notes[each] for each in tree.ids(typed)] if len(typed) >= 4 else []
 
 
 def _has_title_path(note: Note, typed: str) -> bool:
@@ -105,10 +99,6 @@ def _has_title_path(note: Note, typed: str) -> bool:
             return False
         typed, step = typed[:-1].rstrip(), step.parent
     return not typed
-
-
-def comparable(text: str) -> str:
-    return folded(" ".join(text.split()))
 
 
 def only(reference: str, found: list[Note]) -> Note:

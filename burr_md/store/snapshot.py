@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from burr_md.store.notes import names
-from burr_md.store.notes.facts import Facts, open_document
+from burr_md.store.files import File, Files
+from burr_md.store.notes.facts import open_document
+from burr_md.store.shape import shape_of
 from burr_md.store.tree import Note, Tree
 from burr_md.text.encoding import detect, line_end_of, readable
 
@@ -20,64 +21,42 @@ def blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-def digest_after(digest: int, files: Mapping[str, str], blobs: Mapping[str, str | None]) -> int:
-    """The digest of `files` once some paths have new blobs. It is an XOR, so only those need hashing."""
-    for path, blob in blobs.items():
-        for each in (files.get(path), blob):
-            digest ^= int(blob_id(f"{each}{path}".encode("utf-8", "surrogateescape")), 16) if each else 0
+def _digest(blobs: Iterable[tuple[str, str | None]]) -> int:
+    """An XOR over the paths, so that a change needs only its own hashed."""
+    digest = 0
+    for path, blob in blobs:
+        digest ^= int(blob_id(f"{blob}{path}".encode("utf-8", "surrogateescape")), 16) if blob else 0
     return digest
 
 
 class Snapshot:
     """Paths are relative to the store's root, with `/` between their parts.
 
-    `files` maps each tracked path to its blob id, and `facts` maps the blob ids of notes to what they say.
-    `loose` holds what lies among them untracked, each with the reason, if it is worth a notice.
+    `loose` holds what lies among the `files` untracked, each with the reason, if it is worth a notice.
     """
 
-    def __init__(
-        self,
-        files: Mapping[str, str],
-        facts: Mapping[str, Facts],
-        read: Callable[[str, str], bytes],
-        loose: Mapping[str, str] | None = None,
-        digest: int | None = None,
-    ) -> None:
+    def __init__(self, files: Files, digest: int, read: Callable[[str, str], bytes]) -> None:
         self.files = files
-        self.facts = facts
-        self.loose = loose or {}
+        self.digest = (
+            digest  # equal for two snapshots exactly when they hold the same bytes at the same paths
+        )
+        self.loose: Mapping[str, str] = {}
         self._read = read
-        self._digest = digest
-
-    @property
-    def digest(self) -> int:
-        """Equal for two snapshots exactly when they hold the same bytes at the same paths."""
-        if self._digest is None:
-            self._digest = digest_after(0, {}, self.files)
-        return self._digest
 
     @cached_property
     def tree(self) -> Tree:
-        return Tree(self.files, self.facts)
+        return Tree(self.files, shape_of(self.files))
 
-    def paths_holding(self, blob: str) -> list[str]:
-        last, others = self._paths_by_blob
-        return [*others.get(blob, ()), last[blob]] if blob in last else []
-
-    @cached_property
-    def _paths_by_blob(self) -> tuple[dict[str, str], dict[str, list[str]]]:
-        """Few files are identical, so nearly all of this is made at once, with no loop."""
-        last = dict(zip(self.files.values(), self.files, strict=True))
-        others: dict[str, list[str]] = {}
-        for path, blob in self.files.items() if len(last) < len(self.files) else ():
-            if last[blob] is not path:
-                others.setdefault(blob, []).append(path)
-        return last, others
+    def after(self, files: Mapping[str, File | None], read: Callable[[str, str], bytes]) -> "Snapshot":
+        """The store with some files added, replaced or, by None, removed."""
+        old = _digest((path, self.files.get(path)) for path in files)
+        new = _digest((path, file.blob if file else None) for path, file in files.items())
+        return Snapshot(self.files.changed(files), self.digest ^ old ^ new, read)
 
     def read_by(self, read: Callable[[str, str], bytes]) -> "Snapshot":
         """The same, with its bytes from another source."""
-        same = Snapshot(self.files, self.facts, read, self.loose, self._digest)
-        same.tree = self.tree
+        same = Snapshot(self.files, self.digest, read)
+        same.tree, same.loose = self.tree, self.loose
         return same
 
     def read(self, path: str) -> bytes:
@@ -102,13 +81,12 @@ class Snapshot:
     def skipped(self) -> dict[str, str]:
         """What a user might take for a note or attachment but burr does not read, with the reason."""
         reasons = {path: reason for path, reason in self.loose.items() if reason}
-        for path in self.tree.other_files:
-            if (facts := self.facts.get(self.files[path])) and facts.skipped and names.is_note_name(path):
-                reasons[path] = facts.skipped
+        for path in self.files.marked("skipped"):
+            reasons[path] = self.files.facts_at(path).skipped
         return dict(sorted(reasons.items()))
 
     def differing(self, other: "Snapshot", among: Iterable[str] | None = None) -> list[str]:
         """The paths that are in only one of two snapshots, or differ between them."""
         if among is None:
-            return sorted({path for path, _ in self.files.items() ^ other.files.items()})
+            return self.files.differing(other.files)
         return [path for path in among if self.files.get(path) != other.files.get(path)]

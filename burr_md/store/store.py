@@ -114,9 +114,9 @@ class Store:
     def catalog(self) -> "Catalog":
         """A hook that only guards a call reads no note, and so loads none of the code for that."""
         if self._catalog is None:
-            from burr_md.store.catalog import Catalog
+            from burr_md.store.glance import catalog_for
 
-            self._catalog = Catalog(self.root, self.cache())
+            self._catalog = catalog_for(self)
         return self._catalog
 
     def say_once(self, text: str) -> None:

@@ -1,13 +1,13 @@
-"""How notes nest: from a list of files to identities, parents and order."""
+"""A snapshot's notes as objects that know their parents, children and order. Each is made when first asked for."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import cached_property
-from itertools import count
 
+from burr_md.store.files import Files, Mark
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import Facts
-from burr_md.store.notes.names import CARDS, base_name, folder_of, without_extension
+from burr_md.store.notes.facts import Facts, claimed_id
+from burr_md.store.notes.names import base_name, folder_of, without_extension
+from burr_md.store.shape import ROOT, Shape
 
 _NO_FACTS = Facts()
 _LESSON_KINDS = ("playbook", "knowledge", "tool-strategy")
@@ -16,17 +16,35 @@ _LESSON_KINDS = ("playbook", "knowledge", "tool-strategy")
 class Note:
     """One note in a snapshot. A card that is only a folder has no `path`; the root has no `id` either."""
 
-    __slots__ = ("_children", "_sorted", "facts", "folders", "id", "kind", "parent", "path")
+    __slots__ = ("_children", "_parent", "_tree", "facts", "folders", "id", "kind", "path")
 
-    def __init__(self, note_id: str, path: str | None, kind: str, facts: Facts) -> None:
+    def __init__(
+        self,
+        note_id: str,
+        path: str | None,
+        kind: str,
+        facts: Facts,
+        folders: tuple[str, ...] = (),
+        tree: "Tree | None" = None,
+    ) -> None:
         self.id = note_id
         self.path = path
         self.kind = kind
         self.facts = facts
-        self.parent: Note | None = None
-        self.folders: tuple[str, ...] = ()  # where its children lie; more than one only after a merge
-        self._children: list[Note] = []
-        self._sorted = False
+        self.folders = folders  # where its children lie; more than one only after a merge
+        self._tree = tree
+        self._parent: Note | None = None
+        self._children: list[Note] | None = None
+
+    @property
+    def key(self) -> str:
+        return self.path or self.folders[0]
+
+    @property
+    def parent(self) -> "Note | None":
+        if self._parent is None and self._tree:
+            self._parent = self._tree.parent_of(self)
+        return self._parent
 
     @property
     def stem(self) -> str:
@@ -51,9 +69,8 @@ class Note:
 
     @property
     def children(self) -> list["Note"]:
-        if not self._sorted:
-            self._children.sort(key=sort_key)
-            self._sorted = True
+        if self._children is None:
+            self._children = self._tree.children_of(self) if self._tree and self.folders else []
         return self._children
 
     @property
@@ -91,15 +108,10 @@ class Note:
                 stack += note.children[::-1]
 
     def count_active(self) -> int:
-        """How many active descendants it has. Counting needs no sorting, so this is the quick way."""
-        total, level = 0, [] if self.archived or not self._children else [self]
-        while level := [child for note in level for child in note._children if not child.facts.archived]:
-            total += len(level)
-        return total
-
-
-def claimed_id(path: str, facts: Facts) -> str:
-    return facts.id or names.id_from_path(without_extension(path))
+        """How many active descendants it has."""
+        if self._tree is None or not self.folders or self.archived:
+            return 0
+        return self._tree.shape.active[self.key]
 
 
 def tie_breaker(created: str | None, note_id: str) -> tuple[float, str]:
@@ -114,150 +126,93 @@ def sort_key(note: Note) -> tuple[int, float | str, tuple[float, str]]:
 
 
 class Tree:
-    """Every note of a store by id, with the cards linked into one tree below `root`."""
+    """Every note of a store, with the cards linked into one tree below `root`."""
 
-    def __init__(self, files: Mapping[str, str], facts: Mapping[str, Facts]) -> None:
-        """`files` maps paths to blob ids, and `facts` those to what they say."""
-        self.root = Note("", None, "card", _NO_FACTS)
-        self.root.folders = (CARDS,)
-        self.notes: dict[str, Note] = {}
-        self.by_path: dict[str, Note] = {}
-        self.owners: dict[str, Note] = {CARDS: self.root}  # the card that each folder belongs to
-        self.cut: list[Note] = []  # the cards at which loops were cut
-        self.other_files: list[str] = []  # attachments, settings, and what cannot be read as a note
-        self._identify(files, facts)
-        self._folders = _card_folders({path.rpartition("/")[0] for path in files})
-        self._settle_rivals()
-        self._own_folders()
-        self._link()
+    def __init__(self, files: Files, shape: Shape) -> None:
+        self._files = files
+        self.shape = shape
+        self._bare = {
+            key: Note(note_id, None, "card", _NO_FACTS, shape.folders[key], self)
+            for key, note_id in {ROOT: "", **shape.bare}.items()
+        }
+        self._filed: dict[str, dict[str, Note]] = {}  # by prefix and path
+        self.root = self._bare[ROOT]
+        self.other_files = shape.other_files
+        self.cut = self._at(shape.cut)
+        self.by_path = _Notes(self._with_path, lambda: (p for p in files if p not in shape.other_files))
+        self.notes = _Notes(lambda note_id: self._with_key(shape.key_of(note_id, files)), self.ids)
+        self.owners = _Notes(lambda folder: self._with_key(shape.owners.get(folder)), shape.owners.keys)
+
+    def ids(self, start: str = "") -> list[str]:
+        every = dict.fromkeys([*self._files.claimed(), *self.shape.assigned])
+        return [each for each in every if each.startswith(start) and self.shape.key_of(each, self._files)]
 
     def owner_of(self, path: str) -> tuple[Note | None, str]:
         """The card in whose folder a file lies, at whatever depth, and that folder."""
         folder = folder_of(path)
-        while folder and folder not in self.owners:
+        while folder and folder not in self.shape.owners:
             folder = folder_of(folder)
         return self.owners.get(folder), folder
 
-    def _identify(self, files: Mapping[str, str], facts: Mapping[str, Facts]) -> None:
-        """Every command runs this for every file, so the usual case comes first and calls little."""
-        by_path, replaced = self.by_path, None
-        for path, blob in files.items():
-            known = facts.get(blob)
-            if known and known.id and path[:6] == "cards/" and path[-3:] == ".md":
-                by_path[path] = Note(known.id, path, "card", known)
-                continue
-            if (
-                known and not known.id and path.startswith("memory/")
-            ):  # burr-memory's, which may have been converted
-                replaced = {each.replaces for each in facts.values()} if replaced is None else replaced
-                known = None if base_name(without_extension(path)) in replaced else known
-            if known is None or known.skipped or not names.is_note_name(path):
-                self.other_files.append(path)
-                continue
-            kind = (
-                known.kind
-                if known.kind in _LESSON_KINDS and path.startswith("archive/")
-                else names.kind_of(path)
-            )
-            by_path[path] = Note(claimed_id(path, known), path, kind or "card", known)
-        self.notes = {note.id: note for note in by_path.values()}
+    def parent_of(self, note: Note) -> Note | None:
+        return self._with_key(self.shape.parent_of(note.key))
 
-    def _settle_rivals(self) -> None:
-        rivals: dict[str, list[Note]] = {}
-        for note in self.by_path.values() if len(self.notes) < len(self.by_path) else ():
-            if (last := self.notes[note.id]) is not note:
-                rivals.setdefault(note.id, [last]).append(note)
-        for note_id, claimants in sorted(rivals.items()):
-            winner, *copies = sorted(claimants, key=self._claim)
-            self.notes[note_id] = winner
-            for copy in copies:
-                self._enrol_as_new(copy, copy.path or "")
+    def children_of(self, card: Note) -> list[Note]:
+        filed = (note for folder in card.folders for note in self._inside(f"{folder}/").values())
+        leaves = [note for note in filed if not note.folders]
+        return sorted([*leaves, *self._at(self.shape.branches.get(card.key, ()))], key=sort_key)
 
-    def _claim(self, note: Note) -> tuple[bool, bool, bool, int, str]:
-        """Among files with one id, the least of these keeps it. Every clone must agree, so no file times."""
-        path = note.path or ""
-        named_for_it = names.id_in_name(note.stem) == note.id
-        beside_folder = without_extension(path) in self._folders
-        return not note.facts.id, not named_for_it, not beside_folder, len(path), path
+    def memory(self) -> list[Note]:
+        """The notes that are not cards."""
+        prefixes = (prefix for prefix in self._files.folders if not prefix.startswith("cards/"))
+        return [note for prefix in prefixes for note in self._inside(prefix).values()]
 
-    def _enrol_as_new(self, note: Note, seed: str) -> None:
-        candidates = (names.hashed_id(f"{seed}#{n}") for n in count())
-        note.id = next(candidate for candidate in candidates if candidate not in self.notes)
-        self.notes[note.id] = note
+    def marked(self, mark: Mark) -> list[Note]:
+        return self._at(self._files.marked(mark))
 
-    @cached_property
-    def _by_stem(self) -> dict[str, Note]:
-        files = sorted(self.by_path, reverse=True)
-        return {names.folded(without_extension(path)): self.by_path[path] for path in files}
+    def titled(self, part: str) -> list[Note]:
+        """The notes whose title holds `part`, when both are in their comparable form."""
+        untitled = self._at([*self._files.marked("untitled"), *self.shape.bare])
+        stated = [note for note in self._at(self._files.titled(part)) if note.facts.title]
+        return [*stated, *(note for note in untitled if part in names.comparable(note.title))]
 
-    def _own_folders(self) -> None:
-        self._displaced = False
-        for folder in sorted(self._folders):
-            owner = self.by_path.get(f"{folder}.md")
-            if owner is not None and folder[-8:] == owner.id:
-                self.owners[folder], owner.folders = owner, (folder, *owner.folders)
-                continue
-            named_id = names.id_in_name(base_name(folder))
-            if owner is None or (named_id and owner.id != named_id):
-                owner = owner or self._by_stem.get(names.folded(folder))
-                named = self.notes.get(named_id or "")
-                if named and named.kind == "card" and not (owner and owner.facts.id == named_id):
-                    owner, self._displaced = named, True
-            if owner is not None:
-                self.owners[folder] = owner
-                beside = folder == without_extension(owner.path or "")
-                owner.folders = (folder, *owner.folders) if beside else (*owner.folders, folder)
+    def _at(self, keys: Iterable[str]) -> list[Note]:
+        return list(filter(None, map(self._with_key, keys)))
 
-    def _link(self) -> None:
-        owners = self.owners
-        for path, note in self.by_path.items():
-            if note.kind == "card":
-                folder = path.rpartition("/")[0]
-                note.parent = parent = owners.get(folder) or self._folder_card(folder)
-                parent._children.append(note)
-        if self._displaced or any(not owner.path and len(owner.folders) > 1 for owner in owners.values()):
-            self._cut_loops()
+    def _with_key(self, key: str | None) -> Note | None:
+        return (self._bare.get(key) or self._with_path(key)) if key else None
 
-    def _folder_card(self, folder: str) -> Note:
-        """Show a folder that no file owns as a card, and likewise the folders above it."""
-        unowned = []
-        while folder not in self.owners:
-            unowned.append(folder)
-            folder = folder_of(folder)
-        parent = self.owners[folder]
-        for folder in reversed(unowned):
-            card = self.notes.get(note_id := names.id_from_path(folder))
-            if card is None or not card.is_removed:
-                taken, card = card, Note(note_id, None, "card", _NO_FACTS)
-                if taken:
-                    self._enrol_as_new(card, folder)
-                self.notes[card.id] = card
-                card.parent = parent
-                parent._children.append(card)
-            card.folders += (folder,)
-            self.owners[folder] = parent = card
-        return parent
+    def _with_path(self, path: str) -> Note | None:
+        return self._inside(path[: path.rfind("/") + 1]).get(path)
 
-    def _cut_loops(self) -> None:
-        settled = {self.root}
-        for note in self.notes.values():
-            trail: dict[Note, int] = {}
-            while note.parent and note not in settled and note not in trail:
-                trail[note], note = len(trail), note.parent
-            if note in trail:
-                smallest = min(list(trail)[trail[note] :], key=lambda member: member.id)
-                assert smallest.parent is not None
-                smallest.parent._children.remove(smallest)
-                smallest.parent = self.root
-                self.root._children.append(smallest)
-                self.cut.append(smallest)
-            settled.update(trail)
+    def _inside(self, prefix: str) -> Mapping[str, Note]:
+        if (folder := self._files.folders.get(prefix)) is None:
+            return {}
+        if prefix not in self._filed:
+            shape, usual, notes = self.shape, names.kind_of(prefix) or "card", {}
+            in_archive, claims = prefix.startswith("archive/"), folder.ids.split("/")
+            for (name, (_, facts)), claim in zip(self._files.inside(prefix).items(), claims, strict=True):
+                if facts and (path := prefix + name) not in shape.other_files:
+                    kind = facts.kind if in_archive and facts.kind in _LESSON_KINDS else usual
+                    note_id = shape.copies.get(path, claim)
+                    notes[path] = Note(note_id, path, kind, facts, shape.folders.get(path, ()), self)
+            self._filed[prefix] = notes
+        return self._filed[prefix]
 
 
-def _card_folders(holding_files: Iterable[str]) -> set[str]:
-    folders: set[str] = set()
-    for folder in holding_files:
-        while folder.startswith("cards/") and folder not in folders:
-            folders.add(folder)
-            folder = folder_of(folder)
-    return folders
+class _Notes(Mapping[str, Note]):
+    """Notes by something that names them."""
+
+    def __init__(self, find: Callable[[str], Note | None], names: Callable[[], Iterable[str]]) -> None:
+        self._find, self._names = find, names
+
+    def __getitem__(self, name: str) -> Note:
+        if (note := self._find(name)) is None:
+            raise KeyError(name)
+        return note
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

@@ -8,7 +8,7 @@ import pytest
 import burr_md
 from burr_md.store import glance
 from burr_md.store.lock import locked
-from tests.support import titles, write
+from tests.support import shape, titles, write
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
@@ -17,7 +17,8 @@ def listed_ahead(monkeypatch):
     """A store whose listing a child process has finished."""
     monkeypatch.setattr(glance, "_WORTH_A_PROCESS", 0)
     glance.glance_ahead(store := burr_md.open_store())
-    os.waitpid(glance._ahead[store.root][1], 0)
+    for child, _, _ in glance._ahead[store.root].children:
+        os.waitpid(child, 0)
     return store
 
 
@@ -66,3 +67,24 @@ def test_commands_on_a_large_store_see_every_edit(store, cards, burr):
     burr("add", "Last")
     summaries = [change["summary"] for change in burr.json("log")["changes"][:3]]
     assert summaries == ['add "Last"', 'remove "Zeppelin"', 'edit "Zeppelin"']
+
+
+def test_several_children_share_the_folders(store, cards, monkeypatch):
+    for name in "abc":
+        write(cards / name / "old.md", "")
+    store.refresh()
+    (cards / "a/old.md").unlink()
+    write(cards / "b/new/deep.md", "")
+    monkeypatch.setattr(glance, "_WORTH_ANOTHER", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
+    ahead = listed_ahead(monkeypatch)
+    assert len(glance._ahead[store.root].children) == 3
+    assert shape(ahead) == [{"b": [{"new": ["deep"]}, "old"]}, {"c": ["old"]}]
+
+
+def test_a_child_that_dies_costs_only_time(store, cards, monkeypatch):
+    write(cards / "a.md", "")
+    with monkeypatch.context() as patch:
+        patch.setattr(glance, "_list_in_child", lambda *_: os._exit(1))
+        ahead = listed_ahead(monkeypatch)
+    assert shape(ahead) == ["a"]

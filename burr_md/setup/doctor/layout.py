@@ -7,10 +7,11 @@ from pathlib import Path
 
 from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store.change import Change, Place
+from burr_md.store.notes.facts import claimed_id
 from burr_md.store.notes.names import base_name, folded, folder_of
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
-from burr_md.store.tree import Note, claimed_id
+from burr_md.store.tree import Note
 from burr_md.text.wording import quoted
 
 # Windows allows 260 characters, and the folder that the project is cloned into needs some of them.

@@ -46,9 +46,8 @@ def private_leftovers(store: Store) -> list[str]:
     found = [name for name in _PRIVATE if os.path.lexists(store.root / name)]
     notes = [
         path
-        for path, blob in snapshot.files.items()
-        if names.kind_of(path) not in (None, "card")
-        and not (blob in snapshot.facts and snapshot.facts[blob].id)
+        for path in snapshot.files
+        if names.kind_of(path) not in (None, "card") and not snapshot.files.facts_at(path).id
     ]
     if not found and not any(
         b"\nsignature:" in snapshot.read(path) or path.endswith(".json") for path in notes
@@ -68,7 +67,7 @@ def take_over_memory(store: Store) -> Converted:
     leftovers = private_leftovers(store)
     converted = import_burr_memory(store)
     snapshot = store.refresh(quiet=True)
-    done = {facts.replaces for facts in store.home.refresh(quiet=True).facts.values()}
+    done = store.home.refresh(quiet=True).files.replaced()
     # Agents wrote some of its notes by hand. Those go home as they are.
     handmade = [
         p for p in leftovers if p in snapshot.tree.by_path and snapshot.tree.by_path[p].stem not in done

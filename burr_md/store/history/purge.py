@@ -10,10 +10,10 @@ from burr_md.store.history.describe import filed
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.repository import History, Update, deletions_first
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import open_document, read_facts
+from burr_md.store.notes.facts import claimed_id, open_document, read_facts
 from burr_md.store.store import Store
 from burr_md.store.transaction import holding, no_history
-from burr_md.store.tree import Note, claimed_id
+from burr_md.store.tree import Note
 from burr_md.text.encoding import decode
 from burr_md.text.wording import quoted
 

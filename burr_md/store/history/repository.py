@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -13,8 +14,6 @@ from burr_md.store import disk
 from burr_md.store.git import GitError, run_private
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.level import REF, read_head
-from burr_md.store.notes import names
-from burr_md.store.notes.facts import Facts, read_facts
 from burr_md.store.snapshot import Snapshot
 
 # What becomes of a path in a commit: new bytes, a blob id that history holds already, or None to delete it.
@@ -154,24 +153,24 @@ class History:
 
     def snapshot(self, rev: str, current: Snapshot) -> Snapshot:
         """The store as it was after `rev`. Only the notes that differ from `current` are read and parsed."""
-        files = self.files(rev)
-        held = set(current.files.values())
-        contents = self.blobs({blob for blob in files.values() if blob not in held})
+        files, now = self.files(rev), current.files.blobs
+        differing = {path: blob for path, blob in files.items() if now.get(path) != blob}
+        contents = self.blobs({blob for blob in differing.values() if not current.files.holding(blob)})
 
         def read(path: str, blob: str) -> bytes:
-            if blob not in contents and current.files.get(path) != blob:
-                contents.update(self.blobs({b for p, b in files.items() if current.files.get(p) != b}))
-            if current.files.get(path) == blob:
+            if path not in differing:
                 return current.read(path)
+            if blob not in contents:
+                contents.update(self.blobs(set(differing.values()) - contents.keys()))
             if blob not in contents:
                 raise GitError("cat-file", 1, f"history has lost {path}".encode())
             return contents[blob]
 
-        facts: dict[str, Facts] = {}
-        for path, blob in files.items():
-            if names.is_note_name(path) and blob not in facts:
-                facts[blob] = current.facts.get(blob) or read_facts(read(path, blob))
-        return Snapshot(files, facts, read)
+        changed = {
+            path: current.files.file_for(path, blob, partial(read, path, blob))
+            for path, blob in differing.items()
+        }
+        return current.after({**dict.fromkeys(now.keys() - files.keys()), **changed}, read)
 
     def diff(self, entry: Entry) -> bytes:
         options = ("--root", "--no-commit-id", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.errors import BurrError
 from burr_md.store.disk import NOTE_LIMIT
+from burr_md.store.notes import names
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document
@@ -26,6 +27,10 @@ class Facts(NamedTuple):
     links: tuple[tuple[int, str], ...] = ()  # relative ones, by line
     problems: tuple[tuple[int, str], ...] = ()
     skipped: str = ""  # why the file cannot be read as a note
+
+
+def claimed_id(path: str, facts: Facts) -> str:
+    return facts.id or names.id_from_path(names.without_extension(path))
 
 
 def too_large() -> BurrError:

@@ -101,6 +101,16 @@ def folded(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
 
 
+def comparable(title: str) -> str:
+    return folded(" ".join(title.split()))
+
+
+def split(path: str) -> tuple[str, str]:
+    """The prefix, such as `cards/`, and the name."""
+    folder, slash, name = path.rpartition("/")
+    return folder + slash, name
+
+
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
