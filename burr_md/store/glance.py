@@ -1,24 +1,26 @@
-"""A listing of a store's files that was made a moment ago, and may stand in for one made now.
+"""One look at a store's files, made as quickly as the machine allows.
 
-Asking the system about every file is the largest cost of a command on a large store. A command therefore has
-child processes do it while Python is still importing, and does not do it again merely because it has taken the lock.
+Asking the system about every file is the largest cost on a large store. A command therefore has helpers do it while
+Python is still importing, and does not do it again merely because it has taken the lock. A server shares each look
+with its helpers.
 """
 
-import marshal
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.store import disk
 from burr_md.store.catalog import Catalog
+from burr_md.store.helper import Helper
 from burr_md.store.history.level import read_head
-from burr_md.store.listing import Listed, Listing
+from burr_md.store.listing import Lister, Listing
 
 if TYPE_CHECKING:
     from burr_md.store.store import Store
 
-_WORTH_A_PROCESS = 150_000  # bytes of catalog: about 500 notes
+_WORTH_A_PROCESS = 300_000  # bytes of catalog: about a thousand notes
 _WORTH_ANOTHER = 5_000_000
 
 
@@ -39,11 +41,11 @@ class Glance(NamedTuple):
 class _Ahead(NamedTuple):
     moment: Moment
     catalog: Catalog
-    known: Listing  # the catalog's when the children began
-    children: list[tuple[int, int, list[str]]]  # each one's process id, pipe and folders
+    helpers: list[Helper]
 
 
 _ahead: dict[Path, _Ahead] = {}
+_staff: dict[Path, list[Helper]] = {}
 
 
 def moment_of(store: "Store") -> Moment:
@@ -54,29 +56,20 @@ def moment_of(store: "Store") -> Moment:
 
 def glance_ahead(store: "Store") -> None:
     """Only for a process that has no threads yet, and will look at the store at once."""
-    with suppress(OSError, AttributeError):  # no catalog yet, or no `fork`
-        if store.state and (size := os.path.getsize(store.state / "cache/catalog")) >= _WORTH_A_PROCESS:
-            ahead = _ahead[store.root] = _Ahead(moment_of(store), store.catalog, store.catalog.listing, [])
-            shares = min(1 + size // _WORTH_ANOTHER, os.cpu_count() or 1)
-            for share in range(shares):
-                (source, sink), prefixes = os.pipe(), list(filter(None, ahead.known))[share::shares]
-                if not (child := os.fork()):
-                    _list_in_child(ahead, prefixes, source, sink)
-                os.close(sink)
-                ahead.children.append((child, source, prefixes))
+    if helpers := _hire(store, os.cpu_count() or 1):
+        _ahead[store.root] = _Ahead(moment_of(store), store.catalog, helpers)
+        _share_out(store.catalog.lister(), helpers, len(helpers))
 
 
-def _list_in_child(ahead: _Ahead, prefixes: list[str], source: int, sink: int) -> NoReturn:
-    """Report those of some known folders that have changed. The parent lists any new ones."""
+@contextmanager
+def with_helpers(store: "Store") -> Iterator[None]:
+    """For a server that has no threads yet, and will look at the store in one thread at a time."""
+    _staff[store.root] = _hire(store, (os.cpu_count() or 1) - 1)
     try:
-        for descriptor in (0, 1, 2, source, *(pipe for _, pipe, _ in ahead.children)):
-            os.close(descriptor)
-        found = zip(prefixes, map(ahead.catalog.lister().folder, prefixes), strict=True)
-        changed = {prefix: now and tuple(now) for prefix, now in found if now is not ahead.known[prefix]}
-        with open(sink, "wb") as pipe:
-            pipe.write(marshal.dumps(changed))
+        yield
     finally:
-        os._exit(0)
+        for helper in _staff.pop(store.root):
+            helper.dismiss()
 
 
 def catalog_for(store: "Store") -> Catalog:
@@ -86,12 +79,12 @@ def catalog_for(store: "Store") -> Catalog:
 
 def glance(store: "Store", earlier: Glance | None = None) -> Glance:
     """The files now. An earlier listing is used if no burr has done anything since it was begun."""
-    catalog = store.catalog
+    lister = store.catalog.lister()
     ahead, now = _collect(store), moment_of(store)
     earlier, ahead = (
         each if each and each.moment == now and not now.midway else None for each in (earlier, ahead)
     )
-    return earlier or Glance(now, catalog.lister().store(ahead.listing if ahead else {}))
+    return earlier or Glance(now, lister.store(ahead.listing if ahead else _list_together(lister, store)))
 
 
 def drop_ahead(store: "Store") -> None:
@@ -99,15 +92,39 @@ def drop_ahead(store: "Store") -> None:
     _collect(store)
 
 
+def _hire(store: "Store", most: int) -> list[Helper]:
+    helpers: list[Helper] = []
+    with suppress(OSError, AttributeError):  # no catalog yet, or no `fork`
+        if store.state and (size := os.path.getsize(store.state / "cache/catalog")) >= _WORTH_A_PROCESS:
+            while len(helpers) < min(1 + size // _WORTH_ANOTHER, most):
+                helpers.append(Helper())
+    return helpers
+
+
+def _share_out(lister: Lister, helpers: list[Helper], shares: int) -> list[str]:
+    """Give each helper one share of the known folders, and return the next share."""
+    prefixes = list(filter(None, lister.known))
+    for number, helper in enumerate(helpers):
+        helper.ask(lister, prefixes[number::shares])
+    return prefixes[len(helpers) :: shares]
+
+
+def _list_together(lister: Lister, store: "Store") -> Listing:
+    if not (helpers := _staff.get(store.root)):
+        return {}
+    own = _share_out(lister, helpers, len(helpers) + 1)
+    listing = {prefix: listed for prefix in own if (listed := lister.folder(prefix))}
+    return listing | _answers(helpers)
+
+
+def _answers(helpers: list[Helper]) -> Listing:
+    return {prefix: listed for helper in helpers for prefix, listed in helper.answer().items()}
+
+
 def _collect(store: "Store") -> Glance | None:
     if (ahead := _ahead.pop(store.root, None)) is None:
         return None
-    listing: Listing = {}
-    for child, source, prefixes in ahead.children:
-        with open(source, "rb") as pipe, suppress(EOFError, ValueError):  # as when the child was killed
-            changed = marshal.loads(pipe.read())
-            listing |= {prefix: ahead.known[prefix] for prefix in prefixes if prefix not in changed}
-            listing |= {prefix: Listed._make(row) for prefix, row in changed.items() if row}
-        with suppress(ChildProcessError):
-            os.waitpid(child, 0)
+    listing = _answers(ahead.helpers)
+    for helper in ahead.helpers:
+        helper.dismiss()
     return Glance(ahead.moment, listing)

@@ -64,20 +64,20 @@ class Lister:
     """
 
     def __init__(self, root: Path, known: Listing | None = None, device: int | None = None) -> None:
-        self._root = str(root)
-        self._known = known or {}
-        self._device = device
+        self.root = str(root)
+        self.known = known or {}
+        self.device = device
 
     def store(self, ahead: Listing) -> Listing:
         """The folders that burr tracks, and the settings. Those that have just been listed `ahead` are not again."""
         stamps, loose, starts = {}, {}, []
         for path in (names.CONFIG, *names.FOLDERS):
             top = path.partition("/")[0]
-            if os.path.islink(f"{self._root}/{top}"):
+            if os.path.islink(f"{self.root}/{top}"):
                 loose[top] = "it is a link"
                 continue
             with suppress(FileNotFoundError, NotADirectoryError):
-                now, status = time.time_ns(), os.lstat(f"{self._root}/{path}")
+                now, status = time.time_ns(), os.lstat(f"{self.root}/{path}")
                 if stat.S_ISDIR(status.st_mode) and path != names.CONFIG:
                     starts.append(f"{path}/")
                 elif path == names.CONFIG and stat.S_ISREG(status.st_mode) and status.st_size <= NOTE_LIMIT:
@@ -96,7 +96,7 @@ class Lister:
         return listing
 
     def folder(self, prefix: str) -> Listed | None:
-        path = f"{self._root}/{prefix[:-1]}"
+        path = f"{self.root}/{prefix[:-1]}"
         try:
             if not _BY_DESCRIPTOR:
                 return _list(path, prefix, UNSETTLED)
@@ -104,8 +104,8 @@ class Lister:
             opened = os.open(path, os.O_RDONLY | NO_FOLLOW)
             try:
                 now, status = time.time_ns(), os.fstat(opened)
-                stamp = _stamp(status, now) if status.st_dev == self._device else UNSETTLED
-                known = self._known.get(prefix, EMPTY)
+                stamp = _stamp(status, now) if status.st_dev == self.device else UNSETTLED
+                known = self.known.get(prefix, EMPTY)
                 if stamp and stamp == known.stamp and _is_unchanged(opened, known):
                     return known
                 return _list(opened, prefix, stamp)

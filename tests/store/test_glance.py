@@ -1,7 +1,10 @@
 import os
+import select
+import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -14,11 +17,11 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
 
 def listed_ahead(monkeypatch):
-    """A store whose listing a child process has finished."""
+    """A store whose listing the helpers have finished."""
     monkeypatch.setattr(glance, "_WORTH_A_PROCESS", 0)
     glance.glance_ahead(store := burr_md.open_store())
-    for child, _, _ in glance._ahead[store.root].children:
-        os.waitpid(child, 0)
+    for helper in glance._ahead[store.root].helpers:
+        select.select([helper._answers], [], [])
     return store
 
 
@@ -69,22 +72,48 @@ def test_commands_on_a_large_store_see_every_edit(store, cards, burr):
     assert summaries == ['add "Last"', 'remove "Zeppelin"', 'edit "Zeppelin"']
 
 
-def test_several_children_share_the_folders(store, cards, monkeypatch):
+@pytest.fixture
+def three_cores(store, cards, monkeypatch):
     for name in "abc":
         write(cards / name / "old.md", "")
     store.refresh()
-    (cards / "a/old.md").unlink()
-    write(cards / "b/new/deep.md", "")
+    monkeypatch.setattr(glance, "_WORTH_A_PROCESS", 0)
     monkeypatch.setattr(glance, "_WORTH_ANOTHER", 1)
     monkeypatch.setattr(os, "cpu_count", lambda: 3)
+
+
+def is_running(helper):
+    with suppress(ProcessLookupError):
+        os.kill(helper.process, 0)
+        return True
+    return False
+
+
+def test_several_helpers_share_the_folders_and_are_gone_afterwards(store, cards, three_cores, monkeypatch):
+    (cards / "a/old.md").unlink()
+    write(cards / "b/new/deep.md", "")
     ahead = listed_ahead(monkeypatch)
-    assert len(glance._ahead[store.root].children) == 3
+    helpers = glance._ahead[store.root].helpers
     assert shape(ahead) == [{"b": [{"new": ["deep"]}, "old"]}, {"c": ["old"]}]
+    assert [is_running(helper) for helper in helpers] == [False] * 3
 
 
-def test_a_child_that_dies_costs_only_time(store, cards, monkeypatch):
-    write(cards / "a.md", "")
-    with monkeypatch.context() as patch:
-        patch.setattr(glance, "_list_in_child", lambda *_: os._exit(1))
-        ahead = listed_ahead(monkeypatch)
-    assert shape(ahead) == ["a"]
+def test_a_servers_helpers_see_each_edit_and_one_that_dies_costs_only_time(store, cards, three_cores):
+    with glance.with_helpers(store):
+        first, second = glance._staff[store.root]
+        for title in ("One", "Two", "Three"):
+            for name in "abc":
+                write(cards / name / "old.md", f"# {title}\n")
+            assert shape(store) == [{name: [title]} for name in "abc"]
+            os.kill(first.process, signal.SIGKILL)
+    assert not is_running(second)
+
+
+def test_an_answer_that_was_not_waited_for_is_not_taken_for_the_next(store, cards, three_cores):
+    with glance.with_helpers(store):
+        for helper in glance._staff[store.root]:
+            helper.ask(store.catalog.lister(), ["cards/a/", "cards/b/", "cards/c/"])
+            select.select([helper._answers], [], [])
+        for name in "abc":
+            write(cards / name / "new.md", "")
+        assert shape(store) == [{name: ["new", "old"]} for name in "abc"]
