@@ -145,7 +145,7 @@ def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> Impo
         if names.is_note_name(name) and not _lies_elsewhere(snapshot, below, folder, name, data)
     ]
     # With no new note, an attachment that the store has has only moved along with its card.
-    held = set() if fresh else set(snapshot.files.blobs.values())
+    held = set() if fresh else set(snapshot.files.values())
     attachments = [
         name for name, data in absent.items() if not names.is_note_name(name) and blob_id(data) not in held
     ]

@@ -35,14 +35,23 @@ class _Counted(formats.Existence):
         return ((term, times, min(times, 1000) + length, b"") for term, times in Counter(value).items())
 
 
+class _KeyColumn(columns.FixedBytesColumn):
+    def __init__(self) -> None:
+        super().__init__(_KEY_BYTES)  # type: ignore[no-untyped-call]
+
+    class Reader(columns.FixedBytesColumn.Reader):
+        def load(self) -> list[str]:
+            """Whoosh's own would read them one by one."""
+            text = bytes(self._dbfile.get(self._basepos, self._count * _KEY_BYTES)).decode()
+            return [text[start : start + _KEY_BYTES] for start in range(0, len(text), _KEY_BYTES)]
+
+
 def schema() -> Any:
     def text() -> Any:
         """Values are lists of ready-made terms, so the field needs no analyzer."""
         return fields.FieldType(_Counted(), None, scorable=True)  # type: ignore[arg-type]
 
-    return fields.Schema(
-        key=fields.COLUMN(columns.FixedBytesColumn(_KEY_BYTES)), title=text(), body=text(), error=text()
-    )
+    return fields.Schema(key=fields.COLUMN(_KeyColumn()), title=text(), body=text(), error=text())
 
 
 def key_of(blob: str, note: Note) -> str:
@@ -52,26 +61,24 @@ def key_of(blob: str, note: Note) -> str:
     return f"{blob}{zlib.crc32(os.fsencode(note.kind + ('' if note.facts.title else note.title))):08x}"
 
 
-def keyed_paths(snapshot: Snapshot) -> dict[str, str]:
-    """The path of one note for each document that the index should hold."""
-    tree, blobs = snapshot.tree, snapshot.files.blobs
+def keys_in(snapshot: Snapshot) -> set[str]:
+    """The documents that the index should hold. Nearly all are titled cards, which need not be looked at."""
+    tree, files = snapshot.tree, snapshot.files
     unusual = {note.key: note for note in (*tree.memory(), *tree.marked("untitled"))}
-    return {
-        key_of(blob, unusual[path]) if path in unusual else blob + _TITLED_CARD: path
-        for path, blob in blobs.items()
-        if path not in tree.other_files
-    }
+    others = Counter(files[path] for path in {*unusual, *tree.other_files})
+    cards = (blob for blob, times in Counter(files.by_blob.values).items() if times > others.get(blob, 0))
+    return {blob + _TITLED_CARD for blob in cards} | {key_of(files[path], n) for path, n in unusual.items()}
 
 
 def notes_with(key: str, snapshot: Snapshot) -> Iterator[Note]:
     """The notes that a document stands for now: mostly one, but files may be identical."""
     blob = key[:40]
-    notes = map(snapshot.tree.by_path.get, snapshot.files.holding(blob))
+    notes = map(snapshot.tree.by_path.get, snapshot.files.by_blob.paths(blob))
     return (note for note in notes if note and key_of(blob, note) == key)
 
 
-def add_document(writer: Any, key: str, snapshot: Snapshot, path: str) -> None:
-    note = snapshot.tree.by_path[path]
+def add_document(writer: Any, key: str, snapshot: Snapshot) -> None:
+    note = next(notes_with(key, snapshot))
     document = snapshot.document(note)
     body = document.body
     others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]

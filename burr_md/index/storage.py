@@ -6,8 +6,9 @@ What cannot be written to disk is indexed in memory.
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from heapq import nsmallest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from whoosh.filedb.filestore import FileStorage, RamStorage
 from whoosh.index import LockError
 from whoosh.reading import SegmentReader
 
-from burr_md.index.documents import add_document, keyed_paths, notes_with, schema
+from burr_md.index.documents import add_document, keys_in, notes_with, schema
 from burr_md.notices import track
 from burr_md.store import disk
 from burr_md.store.snapshot import Snapshot
@@ -24,14 +25,12 @@ from burr_md.store.store import Store
 from burr_md.store.tree import Note
 
 # Raise the number whenever the same note would give different terms.
-_FOLDER = f"index-3-whoosh-{whoosh.versionstring()}"
+_FOLDER = f"index-4-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
 _TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all of it into memory
 _SMALL_SEGMENT = 1000
 _SMALL_SEGMENTS_KEPT = 3
-
-Wanted = Mapping[str, str]  # paths by key
 
 
 class Segment(NamedTuple):
@@ -61,12 +60,12 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
         if cache and ((cache / _FOLDER).exists() or any(snapshot.tree.by_path)):
             leaves, missing = _on_disk(cache / _FOLDER, snapshot, stack)
         else:
-            leaves, missing = [], keyed_paths(snapshot)
+            leaves, missing = [], keys_in(snapshot)
         if missing:
             index = _Memory().create_index(schema())  # type: ignore[no-untyped-call]
             with index.writer(limitmb=512) as writer:
-                for key, path in track("Indexing", missing.items()):
-                    add_document(writer, key, snapshot, path)
+                for key in track("Indexing", sorted(missing)):
+                    add_document(writer, key, snapshot)
             leaves += _leaves(index, stack)[0]
         yield [Segment(leaf, leaf.column_reader("key", translate=False), store, snapshot) for leaf in leaves]
 
@@ -84,30 +83,27 @@ def discard_index(store: Store) -> None:
             disk.discard(folder)
 
 
-def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[Any], Wanted]:
+def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[Any], set[str]]:
     """The index on disk, updated if that can be done now, and what it still lacks."""
     if not _is_intact(folder):
         try:
             _create(folder)
         except OSError:
-            return [], keyed_paths(snapshot)
+            return [], keys_in(snapshot)
     index = FileStorage(str(folder), supports_mmap=len(snapshot.files) < _TOO_MANY_TO_COPY).open_index()
-    leaves, generation = _leaves(index, stack)
-    if disk.read_if_present(folder / "level") == _level(generation, snapshot):
-        return leaves, {}
-    wanted = keyed_paths(snapshot)
-    keys = {leaf.segment().segment_id(): _keys(leaf) for leaf in leaves}  # a segment's never change
-    held = _held(index.storage, (leaf.segment() for leaf in leaves), keys)
-    if held != wanted.keys():
+    if (level := disk.read_if_present(folder / "level") or b"").endswith(_level("", snapshot)):
+        leaves, generation = _leaves(index, stack)
+        if level == _level(generation, snapshot):
+            return leaves, set()
+    wanted, keys = keys_in(snapshot), _Keys(folder)
+    if (held := keys.held(_segments(folder))) != wanted:
         with suppress(LockError, OSError):
             _update(index, folder, snapshot, wanted, keys, wait=len(wanted) - len(held) > _WORTH_WAITING_FOR)
-        leaves, generation = _leaves(index, stack)
-        held = _held(index.storage, (leaf.segment() for leaf in leaves), keys)
-    if held == wanted.keys():
+    leaves, generation = _leaves(index, stack)
+    if (held := keys.held(leaf.segment() for leaf in leaves)) == wanted:
         with suppress(OSError):
             disk.replace_file(folder / "level", _level(generation, snapshot))
-        return leaves, {}
-    return leaves, {key: wanted[key] for key in wanted.keys() - held}
+    return leaves, wanted - held
 
 
 def _level(generation: str, snapshot: Snapshot) -> bytes:
@@ -158,41 +154,49 @@ def _leaves(index: Any, stack: ExitStack) -> tuple[list[Any], str]:
     return leaves, " ".join(f"{leaf.segment().segment_id()}:{leaf.doc_count()}" for leaf in leaves)
 
 
-def _held(storage: Any, segments: Iterable[Any], keys: dict[str, list[str]]) -> set[str]:
-    held: set[str] = set()
-    for segment in segments:
-        if (name := segment.segment_id()) not in keys:
-            with SegmentReader(storage, schema(), segment) as reader:
-                keys[name] = _keys(reader)
-        live = list(keys[name])
-        for number in segment.deleted_docs() if segment.has_deletions() else ():
-            live[number] = ""
-        held.update(live)
-    return held - {""}
+def _segments(folder: Path) -> list[Any]:
+    with FileStorage(str(folder), supports_mmap=False).open_index().reader() as reader:
+        return [leaf.segment() for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
 
 
-def _keys(reader: Any) -> list[str]:
-    return (
-        list(map(bytes.decode, reader.column_reader("key", translate=False)))
-        if reader.doc_count_all()
-        else []
-    )
+class _Keys:
+    """Each segment's keys, which never change, by document number."""
+
+    def __init__(self, folder: Path) -> None:
+        self._storage = FileStorage(str(folder), supports_mmap=False)
+        self._read: dict[str, list[str]] = {}
+
+    def of(self, segment: Any) -> list[str]:
+        if (name := segment.segment_id()) not in self._read:
+            with SegmentReader(self._storage, schema(), segment) as reader:
+                keys = reader.column_reader("key", translate=False).load() if segment.doc_count_all() else []
+            self._read[name] = keys
+        return self._read[name]
+
+    def held(self, segments: Iterable[Any]) -> set[str]:
+        held: set[str] = set()
+        for segment in segments:
+            live = list(self.of(segment))
+            for number in segment.deleted_docs() if segment.has_deletions() else ():
+                live[number] = ""
+            held.update(live)
+        held.discard("")
+        return held
 
 
 def _update(
-    index: Any, folder: Path, snapshot: Snapshot, wanted: Wanted, keys: dict[str, list[str]], *, wait: bool
+    index: Any, folder: Path, snapshot: Snapshot, wanted: set[str], keys: _Keys, *, wait: bool
 ) -> None:
     """Add and delete in batches. Only searches take this lock, so a long build holds up no writer."""
     progress = None
     while True:
         writer = index.writer(timeout=600 if wait else 0, limitmb=256)
         try:
-            held = _delete_unwanted(writer, wanted, keys)
-            missing = [key for key in wanted if key not in held]
+            missing = wanted - _delete_unwanted(writer, wanted, keys)
             progress = progress or track("Indexing", range(len(missing)))
-            for key in missing[:_BATCH]:
+            for key in nsmallest(_BATCH, missing):
                 next(progress, None)
-                add_document(writer, key, snapshot, wanted[key])
+                add_document(writer, key, snapshot)
         except BaseException:
             writer.cancel()
             raise
@@ -203,12 +207,12 @@ def _update(
             return
 
 
-def _delete_unwanted(writer: Any, wanted: Wanted, keys: dict[str, list[str]]) -> set[str]:
+def _delete_unwanted(writer: Any, wanted: set[str], keys: _Keys) -> set[str]:
     """Returns the keys that the index held. Another search may have changed it before this one got the lock."""
-    held = _held(writer.storage, writer.segments, keys)
-    unwanted, offset = held - wanted.keys(), 0
+    held = keys.held(writer.segments)
+    unwanted, offset = held - wanted, 0
     for segment in writer.segments if unwanted else ():
-        for number, key in enumerate(keys[segment.segment_id()]):
+        for number, key in enumerate(keys.of(segment)):
             if key in unwanted and not segment.is_deleted(number):
                 writer.delete_document(offset + number)
         offset += segment.doc_count_all()

@@ -1,25 +1,18 @@
 """The catalog: a cache of each file's stats, blob id and facts, so that only what changed is read."""
 
-import marshal
-import sys
-import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from burr_md.errors import StaleError
 from burr_md.notices import track
 from burr_md.store import disk
-from burr_md.store.files import File, Files, Folder
-from burr_md.store.listing import EMPTY, UNSETTLED, Listed, Lister, Listing, loose_in, pack
+from burr_md.store.catalog_file import NOTHING, CatalogFile, Contents
+from burr_md.store.files import Files
+from burr_md.store.folder import File
+from burr_md.store.listing import EMPTY, UNSETTLED, Lister, Listing, loose_in, pack
 from burr_md.store.notes import names
-from burr_md.store.shape import Shape
 from burr_md.store.snapshot import Snapshot, blob_id
-from burr_md.store.tree import Tree
-
-# Raise the number whenever the same bytes would give different facts, or the same files another shape.
-_VERSION = b"burr catalog 4, python %d.%d\n" % sys.version_info[:2]
 
 
 class Catalog:
@@ -29,8 +22,9 @@ class Catalog:
         """`cache` is a folder to be trusted, or None to keep the catalog in memory only."""
         self._root = root
         self._cache = cache
-        self.listing: Listing = {}
-        self._snapshot = self._load() or Snapshot(Files({}), 0, self._read)
+        self._file = CatalogFile(cache) if cache else None
+        self.listing, folders, shape, digest = self._file.load() if self._file else NOTHING
+        self._snapshot = Snapshot(Files(folders), digest, self._read, shape)
         self._unsaved = False
         self.previous: Snapshot | None = None
 
@@ -73,28 +67,12 @@ class Catalog:
         self._snapshot, self._unsaved = after.read_by(self._read), True
 
     def save(self) -> None:
-        """Any process may save at any time: each entry is true of the stamp beside it."""
-        self.previous = None
-        if self._cache is None or not self._unsaved:
-            return
-        tables = (self.listing, self._snapshot.files.folders)
-        rows = [{prefix: tuple(row) for prefix, row in table.items()} for table in tables]
-        payload = marshal.dumps((*rows, tuple(self._snapshot.tree.shape), self._snapshot.digest))
-        with suppress(OSError):
-            disk.replace_file(self._cache / "catalog", _VERSION + zlib.crc32(payload).to_bytes(4) + payload)
+        self.previous, snapshot = None, self._snapshot
+        if self._file and self._unsaved:
+            self._file.save(
+                Contents(self.listing, snapshot.files.folders, snapshot.tree.shape, snapshot.digest)
+            )
         self._unsaved = False
-
-    def _load(self) -> Snapshot | None:
-        data = memoryview((self._cache and disk.read_if_present(self._cache / "catalog")) or b"")
-        head, payload = data[: len(_VERSION) + 4], data[len(_VERSION) + 4 :]
-        if head != _VERSION + zlib.crc32(payload).to_bytes(4) or not payload:
-            return None
-        listing, folders, shape, digest = marshal.loads(payload)
-        self.listing = {prefix: Listed._make(row) for prefix, row in listing.items()}
-        files = Files({prefix: Folder._make(row) for prefix, row in folders.items()})
-        snapshot = Snapshot(files, digest, self._read)
-        snapshot.tree = Tree(files, Shape._make(shape))
-        return snapshot
 
     def _catch_up(self, listing: Listing, prefixes: list[str], loose: dict[str, str]) -> None:
         before, doubtful, unread = self._snapshot, [], []

@@ -4,43 +4,16 @@ A command seldom needs more than a few folders, and a change touches few. The ot
 between one snapshot and the next.
 """
 
-import marshal
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from itertools import chain, compress, count, repeat
-from operator import ne
-from typing import Literal, NamedTuple
+from operator import attrgetter, ne
 
+from burr_md.store.folder import File, Folder, Mark, pack_folder
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import Facts, claimed_id, read_facts
+from burr_md.store.notes.facts import Facts, read_facts
 
-# What is rare in a note, and asked about all over a store.
-Mark = Literal["archived", "pinned", "links", "replaces", "untitled", "unidentified", "skipped"]
-_MARKS: dict[Mark, Callable[[Facts], object]] = {
-    "archived": lambda facts: facts.archived,
-    "pinned": lambda facts: facts.pinned,
-    "links": lambda facts: facts.links,
-    "replaces": lambda facts: facts.replaces,
-    "untitled": lambda facts: not (facts.title or facts.skipped),
-    "unidentified": lambda facts: not (facts.id or facts.skipped),
-    "skipped": lambda facts: facts.skipped,
-}
-
-
-class File(NamedTuple):
-    blob: str
-    facts: Facts | None  # only if it has a note's name
-
-
-class Folder(NamedTuple):
-    """The files that lie directly in one folder. Each text has a part for each file, with line ends or `/` between."""
-
-    names: str
-    blobs: str
-    ids: str  # the id that a note claims; empty for any other file
-    titles: str  # in their comparable form
-    marks: dict[Mark, list[str]]
-    facts: bytes
+_SCANS = 8  # as many passes over the packed folders cost about as much as making a dictionary of them
 
 
 class Files(Mapping[str, str]):
@@ -49,6 +22,8 @@ class Files(Mapping[str, str]):
     def __init__(self, folders: Mapping[str, Folder]) -> None:
         self.folders = folders
         self._unpacked: dict[str, dict[str, File]] = {}
+        self.by_blob = Column(folders, attrgetter("blobs"))
+        self.by_id = Column(folders, attrgetter("ids"))  # as claimed; the empty one gives what is no note
 
     def __getitem__(self, path: str) -> str:
         if (file := self.at(path)) is None:
@@ -59,17 +34,21 @@ class Files(Mapping[str, str]):
         return (prefix + name for prefix, folder in self.folders.items() for name in folder.names.split("/"))
 
     def __len__(self) -> int:
-        return sum(map(self.count_in, self.folders))
+        return sum(folder.size for folder in self.folders.values())
 
     def __bool__(self) -> bool:
         return bool(self.folders)
 
+    def items(self) -> ItemsView[str, str]:
+        return self._blobs.items()
+
+    def values(self) -> ValuesView[str]:
+        return self._blobs.values()
+
     @cached_property
-    def blobs(self) -> dict[str, str]:
-        """The same as a dictionary, which is much quicker to go through."""
-        return {
-            prefix + name: blob for prefix in self.folders for name, blob in self._blobs_in(prefix).items()
-        }
+    def _blobs(self) -> dict[str, str]:
+        folders = self.folders.items()
+        return {p + name: blob for p, folder in folders for name, blob in folder.blobs_by_name().items()}
 
     def at(self, path: str) -> File | None:
         prefix, name = names.split(path)
@@ -84,12 +63,8 @@ class Files(Mapping[str, str]):
         if (folder := self.folders.get(prefix)) is None:
             return {}
         if prefix not in self._unpacked:
-            self._unpacked[prefix] = _unpack(folder)
+            self._unpacked[prefix] = folder.unpacked()
         return self._unpacked[prefix]
-
-    def count_in(self, prefix: str) -> int:
-        folder = self.folders.get(prefix)
-        return folder.names.count("/") + 1 if folder else 0
 
     def marked(self, mark: Mark) -> list[str]:
         return [
@@ -106,25 +81,11 @@ class Files(Mapping[str, str]):
             if part in title
         ]
 
-    def holding(self, blob: str) -> list[str]:
-        return self._by_blob.paths(blob)
-
-    def claiming(self, note_id: str) -> list[str]:
-        """The notes that claim an id; for the empty one, the files that are no notes."""
-        return self._by_id.paths(note_id)
-
-    def claimed(self) -> Iterable[str]:
-        return self._by_id.last.keys()
-
-    def contested(self) -> Iterable[str]:
-        """The ids that several notes claim."""
-        return self._by_id.others.keys() - {""}
-
     def file_for(self, path: str, blob: str, read: Callable[[], bytes]) -> File:
         """A file that is to lie at `path`. It is read and parsed only if no note here has the same bytes."""
         if not names.is_note_name(path):
             return File(blob, None)
-        known = (file for file in map(self.at, self.holding(blob)) if file and file.facts)
+        known = (file for file in map(self.at, self.by_blob.paths(blob)) if file and file.facts)
         return next(known, None) or File(blob, read_facts(read()))
 
     def replaced(self) -> set[str]:
@@ -142,7 +103,10 @@ class Files(Mapping[str, str]):
                 touched[prefix][name] = file
             else:
                 touched[prefix].pop(name, None)
-        folders = {**self.folders, **{prefix: _pack(prefix, inside) for prefix, inside in touched.items()}}
+        folders = {
+            **self.folders,
+            **{prefix: pack_folder(prefix, inside) for prefix, inside in touched.items()},
+        }
         after = Files({prefix: folder for prefix, folder in folders.items() if folder.names})
         after._unpacked = self._unpacked | touched
         return after
@@ -151,68 +115,62 @@ class Files(Mapping[str, str]):
         """The paths that only one of the two has, or that hold other bytes."""
         paths: set[str] = set()
         for prefix in self.folders.keys() | other.folders.keys():
-            if self.folders.get(prefix) != other.folders.get(prefix):
-                unlike = self._blobs_in(prefix).items() ^ other._blobs_in(prefix).items()
-                paths.update(prefix + name for name, _ in unlike)
+            sides = self.folders.get(prefix), other.folders.get(prefix)
+            if sides[0] != sides[1]:
+                ours, theirs = (side.blobs_by_name() if side else {} for side in sides)
+                paths.update(prefix + name for name, _ in ours.items() ^ theirs.items())
         return sorted(paths)
 
-    def _blobs_in(self, prefix: str) -> dict[str, str]:
-        folder = self.folders.get(prefix)
-        return dict(zip(folder.names.split("/"), folder.blobs.split("/"), strict=True)) if folder else {}
+
+class Column:
+    """One value of each file, such as its blob id, by which files can be found."""
+
+    def __init__(self, folders: Mapping[str, Folder], part: Callable[[Folder], str]) -> None:
+        self._folders, self._part, self._scans = folders, part, 0
 
     @cached_property
-    def _by_blob(self) -> "_Reverse":
-        return _Reverse(_column(folder.blobs for folder in self.folders.values()), *self._places)
+    def values(self) -> list[str]:
+        return _split(map(self._part, self._folders.values())) if self._folders else []
+
+    def paths(self, value: str) -> list[str]:
+        if value and self._scans < _SCANS:
+            self._scans += 1
+            return self._scan(value)
+        last, others = self._numbers
+        numbers = (*others.get(value, ()), last[value]) if value in last else ()
+        return [self._places[0][number] + self._places[1][number] for number in numbers]
+
+    def repeated(self) -> set[str]:
+        self._scans = _SCANS  # the dictionary is there now
+        return set(self._numbers[1])
+
+    def _scan(self, value: str) -> list[str]:
+        return [
+            prefix + name
+            for prefix, folder in self._folders.items()
+            if value in self._part(folder)
+            for name, each in zip(folder.names.split("/"), self._part(folder).split("/"), strict=True)
+            if each == value
+        ]
 
     @cached_property
-    def _by_id(self) -> "_Reverse":
-        return _Reverse(_column(folder.ids for folder in self.folders.values()), *self._places)
+    def _numbers(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        """The last file with each value, and the others. Few values repeat, so this is made with hardly a loop."""
+        last = dict(zip(self.values, count()))
+        others: dict[str, list[int]] = {}
+        if len(last) < len(self.values):
+            for number in compress(count(), map(ne, map(last.get, self.values), count())):
+                others.setdefault(self.values[number], []).append(number)
+        return last, others
 
     @cached_property
     def _places(self) -> tuple[list[str], list[str]]:
         """Each file's prefix and name. Joining them all into paths would take longer than the rest."""
-        prefixes = chain.from_iterable(map(repeat, self.folders, map(self.count_in, self.folders)))
-        return list(prefixes), _column(folder.names for folder in self.folders.values())
+        prefixes = chain.from_iterable(
+            repeat(prefix, folder.size) for prefix, folder in self._folders.items()
+        )
+        return list(prefixes), _split(folder.names for folder in self._folders.values())
 
 
-class _Reverse:
-    """From a value to the files that have it. Few values repeat, so nearly all of this is made with no loop."""
-
-    def __init__(self, values: list[str], prefixes: list[str], names: list[str]) -> None:
-        self._prefixes, self._names = prefixes, names
-        self.last = dict(zip(values, count()))
-        self.others: dict[str, list[int]] = {}
-        if len(self.last) < len(values):
-            for number in compress(count(), map(ne, map(self.last.get, values), count())):
-                self.others.setdefault(values[number], []).append(number)
-
-    def paths(self, value: str) -> list[str]:
-        numbers = (*self.others.get(value, ()), self.last[value]) if value in self.last else ()
-        return [self._prefixes[number] + self._names[number] for number in numbers]
-
-
-def _column(texts: Iterable[str]) -> list[str]:
-    parts = list(texts)
-    return "/".join(parts).split("/") if parts else []
-
-
-def _pack(prefix: str, files: Mapping[str, File]) -> Folder:
-    read = {name: facts for name, (_, facts) in files.items() if facts}
-    notes = {name: facts for name, facts in read.items() if not facts.skipped}
-    marks = {mark: [name for name, facts in read.items() if has(facts)] for mark, has in _MARKS.items()}
-    return Folder(
-        names="/".join(files),
-        blobs="/".join(file.blob for file in files.values()),
-        ids="/".join(claimed_id(prefix + name, notes[name]) if name in notes else "" for name in files),
-        titles="\n".join(names.comparable(notes[name].title) if name in notes else "" for name in files),
-        marks={mark: marked for mark, marked in marks.items() if marked},
-        facts=marshal.dumps([facts and tuple(facts) for _, facts in files.values()]),
-    )
-
-
-def _unpack(folder: Folder) -> dict[str, File]:
-    rows: Iterable[tuple[str, str, tuple[object, ...] | None]] = zip(
-        folder.names.split("/"), folder.blobs.split("/"), marshal.loads(folder.facts), strict=True
-    )
-    new = tuple.__new__  # several times quicker than calling the classes
-    return {name: new(File, (blob, facts and new(Facts, facts))) for name, blob, facts in rows}
+def _split(parts: Iterable[str]) -> list[str]:
+    return "/".join(parts).split("/")

@@ -45,9 +45,10 @@ class Plan:
 def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
     """Turn the files into exactly `target`'s. A note that lies elsewhere is renamed, so it is never absent."""
     plan = Plan(current)
-    leaving = {path: blob for path, blob in current.files.items() if path not in target.files}
+    differing = current.differing(target)
+    leaving = {path: current.files[path] for path in differing if path not in target.files}
     by_blob = {blob: path for path, blob in leaving.items()}
-    for path in current.differing(target):
+    for path in differing:
         if path not in target.files:
             continue
         source: str | None = path

@@ -8,14 +8,18 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
 from burr_md.store.files import Files
+from burr_md.store.folder import File
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import claimed_id
+from burr_md.store.notes.facts import Facts, claimed_id
 from burr_md.store.notes.names import CARDS, base_name, folder_of, without_extension
 
 ROOT = CARDS
+
+_SHAPING = attrgetter("id", "archived", "replaces", "skipped")
 
 
 class Shape(NamedTuple):
@@ -37,7 +41,7 @@ class Shape(NamedTuple):
         return self.assigned.get(note_id) or next(iter(self.claimants(note_id, files)), None)
 
     def claimants(self, note_id: str, files: Files) -> list[str]:
-        return [path for path in files.claiming(note_id) if path not in self.other_files]
+        return [path for path in files.by_id.paths(note_id) if path not in self.other_files]
 
     def parent_of(self, key: str) -> str | None:
         if key in self.cut:
@@ -49,12 +53,17 @@ def shape_of(files: Files) -> Shape:
     return _Survey(files).shape
 
 
+def keeps_shape(old: File | None, new: File | None) -> bool:
+    """Whether putting one file in the place of another is sure to leave the shape as it is."""
+    return bool(old and new and _SHAPING(old.facts or Facts()) == _SHAPING(new.facts or Facts()))
+
+
 class _Survey:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._card_folders = _with_those_above(prefix[:-1] for prefix in files.folders)
         self._stems: dict[str, dict[str, str]] = {}
-        others = {*files.claiming(""), *_converted(files)}
+        others = {*files.by_id.paths(""), *_converted(files)}
         self.shape = shape = Shape(others, {CARDS: ROOT}, {ROOT: (CARDS,)}, {}, {}, {}, {}, {}, [])
         self._settle_rivals()
         displaced = self._own_folders()
@@ -90,7 +99,7 @@ class _Survey:
         )
 
     def _settle_rivals(self) -> None:
-        for note_id in sorted(self._files.contested()):
+        for note_id in sorted(self._files.by_id.repeated() - {""}):
             if len(claimants := self.shape.claimants(note_id, self._files)) > 1:
                 self.shape.assigned[note_id], *copies = sorted(
                     claimants, key=lambda path: self._claim(path, note_id)
@@ -116,7 +125,7 @@ class _Survey:
         displaced = False
         for folder in sorted(self._card_folders):
             owner: str | None = f"{folder}.md"
-            if self._files.claiming(folder[-8:]) != [owner]:
+            if self._files.by_id.paths(folder[-8:]) != [owner]:
                 owner, apart = self._unusual_owner(folder)
                 displaced |= apart
             if owner:
@@ -178,7 +187,8 @@ class _Survey:
         )
         shape.active.update(dict.fromkeys(shape.folders, 0))
         for folder, owner in shape.owners.items():
-            shape.active[owner] += self._files.count_in(f"{folder}/") - uncounted.get(folder, 0)
+            if inside := self._files.folders.get(f"{folder}/"):
+                shape.active[owner] += inside.size - uncounted.get(folder, 0)
         links = [(ROOT, branch) for branch in shape.branches.get(ROOT, ())]
         for _, key in links:
             links += [(key, branch) for branch in shape.branches.get(key, ())]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from burr_md.store.files import File, Files
+from burr_md.store.files import Files
+from burr_md.store.folder import File
 from burr_md.store.notes.facts import open_document
-from burr_md.store.shape import shape_of
+from burr_md.store.shape import Shape, keeps_shape, shape_of
 from burr_md.store.tree import Note, Tree
 from burr_md.text.encoding import detect, line_end_of, readable
 
@@ -35,27 +36,34 @@ class Snapshot:
     `loose` holds what lies among the `files` untracked, each with the reason, if it is worth a notice.
     """
 
-    def __init__(self, files: Files, digest: int, read: Callable[[str, str], bytes]) -> None:
+    def __init__(
+        self, files: Files, digest: int, read: Callable[[str, str], bytes], shape: Shape | None = None
+    ) -> None:
         self.files = files
         self.digest = (
             digest  # equal for two snapshots exactly when they hold the same bytes at the same paths
         )
         self.loose: Mapping[str, str] = {}
         self._read = read
+        self._shape = shape
 
     @cached_property
     def tree(self) -> Tree:
-        return Tree(self.files, shape_of(self.files))
+        self._shape = self._shape or shape_of(self.files)
+        return Tree(self.files, self._shape)
 
     def after(self, files: Mapping[str, File | None], read: Callable[[str, str], bytes]) -> "Snapshot":
         """The store with some files added, replaced or, by None, removed."""
         old = _digest((path, self.files.get(path)) for path in files)
         new = _digest((path, file.blob if file else None) for path, file in files.items())
-        return Snapshot(self.files.changed(files), self.digest ^ old ^ new, read)
+        same = all(keeps_shape(self.files.at(path), file) for path, file in files.items())
+        return Snapshot(
+            self.files.changed(files), self.digest ^ old ^ new, read, self._shape if same else None
+        )
 
     def read_by(self, read: Callable[[str, str], bytes]) -> "Snapshot":
         """The same, with its bytes from another source."""
-        same = Snapshot(self.files, self.digest, read)
+        same = Snapshot(self.files, self.digest, read, self.tree.shape)
         same.tree, same.loose = self.tree, self.loose
         return same
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 
-from burr_md.store.files import Files, Mark
+from burr_md.store.files import Files
+from burr_md.store.folder import Mark
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import Facts, claimed_id
 from burr_md.store.notes.names import base_name, folder_of, without_extension
@@ -144,8 +145,10 @@ class Tree:
         self.owners = _Notes(lambda folder: self._with_key(shape.owners.get(folder)), shape.owners.keys)
 
     def ids(self, start: str = "") -> list[str]:
-        every = dict.fromkeys([*self._files.claimed(), *self.shape.assigned])
-        return [each for each in every if each.startswith(start) and self.shape.key_of(each, self._files)]
+        every = dict.fromkeys([*self._files.by_id.values, *self.shape.assigned])
+        return [
+            each for each in every if each and each.startswith(start) and self.shape.key_of(each, self._files)
+        ]
 
     def owner_of(self, path: str) -> tuple[Note | None, str]:
         """The card in whose folder a file lies, at whatever depth, and that folder."""

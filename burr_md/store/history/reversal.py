@@ -19,7 +19,7 @@ from burr_md.text.wording import quoted
 def reverse(change: Change, history: History, entry: Entry) -> None:
     """Fill `change` with the opposite of `entry`, or refuse."""
     before = history.snapshot(entry.parent, change.snapshot)
-    if history.files(entry.rev) == change.snapshot.files.blobs:
+    if history.files(entry.rev) == change.snapshot.files:
         change.become(before)
     else:
         _Reversal(change, history, entry, before).run()
