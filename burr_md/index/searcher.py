@@ -1,9 +1,9 @@
 """Looking terms up and ranking notes by BM25, over several stores' indexes as if they were one."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
 from burr_md.index.documents import LONGEST
@@ -114,25 +114,31 @@ class Searcher:
             for form, worth in word.forms.items():
                 if (field, form) not in reader:
                     continue
-                postings = reader.postings(field, form)
-                is_active, number, weigh, advance = (
-                    postings.is_active,
-                    postings.id,
-                    postings.weight,
-                    postings.next,
-                )
-                while is_active():
-                    times, length = divmod(weigh(), 1)
-                    document = number() * step + position
-                    counts[document] = counts.get(document, 0.0) + times * worth / (floor + slope * length)
-                    advance()
-            for document, relative in counts.items():
+                for number, packed in _postings(reader, field, form):
+                    times, length = divmod(packed, 1)
+                    counts[number] = counts.get(number, 0.0) + times * worth / (floor + slope * length)
+            for number, relative in counts.items():
+                document = number * step + position
                 gains[document] = gains.get(document, 0.0) + top * relative / (relative + 1)
 
     def _average_length(self, field: str) -> float:
         if field in ERROR:  # most notes have none, which would drag a true average towards zero
             return 30.0
         return max(1.0, sum(int(reader.field_length(field)) for reader in self._readers) / (self.total or 1))
+
+
+def _postings(reader: Any, field: str, term: str) -> Iterable[tuple[int, float]]:
+    """Each document's number and weight. Whoosh's own filter for deleted ones would double the time."""
+    postings = reader.postings(field, term)
+    postings = getattr(postings, "child", postings)
+    is_active, number, weight, advance = postings.is_active, postings.id, postings.weight, postings.next
+    weights = {}
+    while is_active():
+        weights[number()] = weight()
+        advance()
+    for deleted in weights.keys() & reader.segment().deleted_docs() if reader.has_deletions() else ():
+        del weights[deleted]
+    return weights.items()
 
 
 def with_searcher(sources: Sequence[tuple[Store, Snapshot]], work: Callable[[Searcher], T]) -> T:

@@ -1,7 +1,7 @@
 """The order of hits: by words, then by how exactly a note has the query, then by whether it is the same failure."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.index.query import Query, understand
@@ -37,10 +37,9 @@ def rank(
     is_log = "\n" in text.strip()
     seen = _statements(text) if is_log or searcher.holds_errors() else []
     query = understand(searcher, _what_matters(text, seen) if is_log else text, pasted=is_log)
-    is_phrase = not (phrase := phrase_of(text)).isalnum()
-    ranked = _by_words(searcher, query, accept, limit, _VERBATIM_CHECKS if is_phrase else 0)
-    if is_phrase:
-        ranked = _lift_verbatim(ranked, phrase, limit)
+    ranked, further = _by_words(searcher, query, accept, limit)
+    if not (phrase := phrase_of(text)).isalnum():
+        ranked = _lift_verbatim(ranked, further, phrase, limit)
     if searcher.holds_errors():
         ranked = _lift_failures(searcher, ranked, seen, accept, situation)
     # A shared playbook is in both stores under one id.
@@ -82,31 +81,40 @@ def _what_matters(log: str, seen: Sequence["Statement"]) -> str:
     )
 
 
-def _by_words(searcher: Searcher, query: Query, accept: Accept, limit: int, more: int) -> list[Ranked]:
-    """The best by BM25, raised for having more of the words; and below them, `more` that have all the words."""
+def _by_words(
+    searcher: Searcher, query: Query, accept: Accept, limit: int
+) -> tuple[list[Ranked], Iterator[Ranked]]:
+    """The best by BM25, raised for having more of the words; and on demand, further ones that have all the words."""
     total, size = sum(word.weight for word in query.words), len(query.words)
-    needed, enough = min(2, size) if query.pasted else 1, max(_CONSIDERED, 3 * limit)
 
     def worth(matched: int) -> float:
         return 0.5 + 0.5 * sum(word.weight for n, word in enumerate(query.words) if matched >> n & 1) / total
 
-    ranked: list[Ranked] = []
-    for score, document, matched in searcher.rank(query.words, worth=worth):
-        if matched.bit_count() >= (needed if len(ranked) < enough else size):
-            complete = matched.bit_count() == size
-            ranked += (Ranked(found, score, complete) for found in searcher.found(document) if accept(found))
-            if len(ranked) >= enough + more:
-                break
-    return _sorted(ranked)
+    candidates = iter(searcher.rank(query.words, worth=worth))
+
+    def having(needed: int) -> Iterator[list[Ranked]]:
+        for score, document, matched in candidates:
+            if (words := matched.bit_count()) >= needed:
+                yield [
+                    Ranked(found, score, words == size) for found in searcher.found(document) if accept(found)
+                ]
+
+    best: list[Ranked] = []
+    for twins in having(min(2, size) if query.pasted else 1):
+        best += twins
+        if len(best) >= max(_CONSIDERED, 3 * limit):
+            break
+    return _sorted(best), chain.from_iterable(having(size))
 
 
-def _lift_verbatim(ranked: Sequence[Ranked], phrase: str, limit: int) -> list[Ranked]:
-    complete = islice((each for each in ranked if each.complete), _VERBATIM_CHECKS)
-    worths = ((each.found.note, verbatim(each.found, phrase)) for each in complete)
-    lifted = dict(islice((pair for pair in worths if pair[1]), limit * 2))
-    return _sorted(
-        each._replace(score=each.score + ranked[0].score * lifted.get(each.found.note, 0)) for each in ranked
-    )
+def _lift_verbatim(ranked: list[Ranked], further: Iterable[Ranked], phrase: str, limit: int) -> list[Ranked]:
+    complete = islice((each for each in chain(ranked, further) if each.complete), _VERBATIM_CHECKS)
+    worths = ((each, verbatim(each.found, phrase)) for each in complete)
+    lifted = {
+        each.found.note: each._replace(score=each.score + ranked[0].score * worth)
+        for each, worth in islice((pair for pair in worths if pair[1]), limit * 2)
+    }
+    return _sorted(({each.found.note: each for each in ranked} | lifted).values())
 
 
 def _lift_failures(

@@ -4,16 +4,17 @@ A command seldom needs more than a few folders, and a change touches few. The ot
 between one snapshot and the next.
 """
 
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from bisect import bisect
+from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from functools import cached_property
-from itertools import chain, compress, count, repeat
+from itertools import accumulate, compress, count
 from operator import attrgetter, ne
 
 from burr_md.store.folder import File, Folder, Mark, pack_folder
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import Facts, read_facts
 
-_SCANS = 8  # as many passes over the packed folders cost about as much as making a dictionary of them
+_SCANS = 4  # most commands look for no more values than this, and need no dictionary of them all
 
 
 class Files(Mapping[str, str]):
@@ -127,10 +128,11 @@ class Column:
 
     def __init__(self, folders: Mapping[str, Folder], part: Callable[[Folder], str]) -> None:
         self._folders, self._part, self._scans = folders, part, 0
+        self._names: dict[str, list[str]] = {}
 
     @cached_property
     def values(self) -> list[str]:
-        return _split(map(self._part, self._folders.values())) if self._folders else []
+        return "/".join(map(self._part, self._folders.values())).split("/") if self._folders else []
 
     def paths(self, value: str) -> list[str]:
         if value and self._scans < _SCANS:
@@ -138,10 +140,9 @@ class Column:
             return self._scan(value)
         last, others = self._numbers
         numbers = (*others.get(value, ()), last[value]) if value in last else ()
-        return [self._places[0][number] + self._places[1][number] for number in numbers]
+        return list(map(self._path, numbers))
 
     def repeated(self) -> set[str]:
-        self._scans = _SCANS  # the dictionary is there now
         return set(self._numbers[1])
 
     def _scan(self, value: str) -> list[str]:
@@ -163,14 +164,14 @@ class Column:
                 others.setdefault(self.values[number], []).append(number)
         return last, others
 
+    def _path(self, number: int) -> str:
+        prefixes, starts = self._starts
+        prefix = prefixes[position := bisect(starts, number) - 1]
+        if prefix not in self._names:
+            self._names[prefix] = self._folders[prefix].names.split("/")
+        return prefix + self._names[prefix][number - starts[position]]
+
     @cached_property
-    def _places(self) -> tuple[list[str], list[str]]:
-        """Each file's prefix and name. Joining them all into paths would take longer than the rest."""
-        prefixes = chain.from_iterable(
-            repeat(prefix, folder.size) for prefix, folder in self._folders.items()
-        )
-        return list(prefixes), _split(folder.names for folder in self._folders.values())
-
-
-def _split(parts: Iterable[str]) -> list[str]:
-    return "/".join(parts).split("/")
+    def _starts(self) -> tuple[list[str], list[int]]:
+        """The prefixes, and the number of each one's first file."""
+        return list(self._folders), [0, *accumulate(folder.size for folder in self._folders.values())]

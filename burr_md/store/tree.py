@@ -132,12 +132,11 @@ class Tree:
     def __init__(self, files: Files, shape: Shape) -> None:
         self._files = files
         self.shape = shape
-        self._bare = {
+        self._made = {
             key: Note(note_id, None, "card", _NO_FACTS, shape.folders[key], self)
             for key, note_id in {ROOT: "", **shape.bare}.items()
         }
-        self._filed: dict[str, dict[str, Note]] = {}  # by prefix and path
-        self.root = self._bare[ROOT]
+        self.root = self._made[ROOT]
         self.other_files = shape.other_files
         self.cut = self._at(shape.cut)
         self.by_path = _Notes(self._with_path, lambda: (p for p in files if p not in shape.other_files))
@@ -161,14 +160,14 @@ class Tree:
         return self._with_key(self.shape.parent_of(note.key))
 
     def children_of(self, card: Note) -> list[Note]:
-        filed = (note for folder in card.folders for note in self._inside(f"{folder}/").values())
+        filed = (note for folder in card.folders for note in self._inside(f"{folder}/"))
         leaves = [note for note in filed if not note.folders]
         return sorted([*leaves, *self._at(self.shape.branches.get(card.key, ()))], key=sort_key)
 
     def memory(self) -> list[Note]:
         """The notes that are not cards."""
         prefixes = (prefix for prefix in self._files.folders if not prefix.startswith("cards/"))
-        return [note for prefix in prefixes for note in self._inside(prefix).values()]
+        return [note for prefix in prefixes for note in self._inside(prefix)]
 
     def marked(self, mark: Mark) -> list[Note]:
         return self._at(self._files.marked(mark))
@@ -182,25 +181,26 @@ class Tree:
     def _at(self, keys: Iterable[str]) -> list[Note]:
         return list(filter(None, map(self._with_key, keys)))
 
+    def _inside(self, prefix: str) -> list[Note]:
+        return self._at(prefix + name for name in self._files.inside(prefix))
+
     def _with_key(self, key: str | None) -> Note | None:
-        return (self._bare.get(key) or self._with_path(key)) if key else None
+        return (self._made.get(key) or self._make(key)) if key else None
 
     def _with_path(self, path: str) -> Note | None:
-        return self._inside(path[: path.rfind("/") + 1]).get(path)
+        note = self._with_key(path)
+        return note if note and note.path else None
 
-    def _inside(self, prefix: str) -> Mapping[str, Note]:
-        if (folder := self._files.folders.get(prefix)) is None:
-            return {}
-        if prefix not in self._filed:
-            shape, usual, notes = self.shape, names.kind_of(prefix) or "card", {}
-            in_archive, claims = prefix.startswith("archive/"), folder.ids.split("/")
-            for (name, (_, facts)), claim in zip(self._files.inside(prefix).items(), claims, strict=True):
-                if facts and (path := prefix + name) not in shape.other_files:
-                    kind = facts.kind if in_archive and facts.kind in _LESSON_KINDS else usual
-                    note_id = shape.copies.get(path, claim)
-                    notes[path] = Note(note_id, path, kind, facts, shape.folders.get(path, ()), self)
-            self._filed[prefix] = notes
-        return self._filed[prefix]
+    def _make(self, path: str) -> Note | None:
+        file, shape = self._files.at(path), self.shape
+        if not (file and (facts := file.facts)) or path in shape.other_files:
+            return None
+        is_lesson = path.startswith("archive/") and facts.kind in _LESSON_KINDS
+        kind = facts.kind if is_lesson else names.kind_of(path) or "card"
+        note_id = shape.copies.get(path) or claimed_id(path, facts)
+        return self._made.setdefault(
+            path, Note(note_id, path, kind, facts, shape.folders.get(path, ()), self)
+        )
 
 
 class _Notes(Mapping[str, Note]):
