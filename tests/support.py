@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -36,6 +37,13 @@ def files(store):
     return {
         name: path.read_bytes() for name, path in found.items() if not name.startswith(("local/", ".state/"))
     }
+
+
+def settle(store):
+    """Let the clock tick, so that the catalog can save stamps for all files and folders."""
+    for _ in range(2):
+        time.sleep(0.05)
+        store.refresh()
 
 
 def host_files(*tops):

@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--backlog", type=path, help="Backlog.md's program")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
     parser.add_argument(
-        "--wear", type=int, default=1000, help="the size at which 2,000 changes are made; 0 for none"
+        "--wear", type=int, default=10_000, help="the size at which 2,000 changes are made; 0 for none"
     )
     parser.add_argument("--rounds", type=int, default=12)
     options = parser.parse_args()

@@ -6,7 +6,7 @@ A document is known by its content, not its path, so moving or archiving a card 
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
 from whoosh import columns, fields, formats
@@ -61,13 +61,14 @@ def key_of(blob: str, note: Note) -> str:
     return f"{blob}{zlib.crc32(os.fsencode(note.kind + ('' if note.facts.title else note.title))):08x}"
 
 
-def keys_in(snapshot: Snapshot) -> set[str]:
-    """The documents that the index should hold. Nearly all are titled cards, which need not be looked at."""
+def keys_in(snapshot: Snapshot) -> Set[str]:
+    """The documents that the index should hold, folder by folder. Titled cards need not be looked at."""
     tree, files = snapshot.tree, snapshot.files
     unusual = {note.key: note for note in (*tree.memory(), *tree.marked("untitled"))}
     others = Counter(files[path] for path in {*unusual, *tree.other_files})
-    cards = (blob for blob, times in Counter(files.by_blob.values).items() if times > others.get(blob, 0))
-    return {blob + _TITLED_CARD for blob in cards} | {key_of(files[path], n) for path, n in unusual.items()}
+    every = Counter(files.by_blob.values)
+    cards = [blob + _TITLED_CARD for blob, times in every.items() if times > others.get(blob, 0)]
+    return dict.fromkeys([*cards, *(key_of(files[path], note) for path, note in unusual.items())]).keys()
 
 
 def notes_with(key: str, snapshot: Snapshot) -> Iterator[Note]:

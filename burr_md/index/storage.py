@@ -6,9 +6,8 @@ What cannot be written to disk is indexed in memory.
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import ExitStack, contextmanager, suppress
-from heapq import nsmallest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -83,7 +82,7 @@ def discard_index(store: Store) -> None:
             disk.discard(folder)
 
 
-def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[Any], set[str]]:
+def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[Any], Set[str]]:
     """The index on disk, updated if that can be done now, and what it still lacks."""
     if not _is_intact(folder):
         try:
@@ -103,6 +102,7 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
     if (held := keys.held(leaf.segment() for leaf in leaves)) == wanted:
         with suppress(OSError):
             disk.replace_file(folder / "level", _level(generation, snapshot))
+        return leaves, set()
     return leaves, wanted - held
 
 
@@ -185,16 +185,17 @@ class _Keys:
 
 
 def _update(
-    index: Any, folder: Path, snapshot: Snapshot, wanted: set[str], keys: _Keys, *, wait: bool
+    index: Any, folder: Path, snapshot: Snapshot, wanted: Set[str], keys: _Keys, *, wait: bool
 ) -> None:
     """Add and delete in batches. Only searches take this lock, so a long build holds up no writer."""
     progress = None
     while True:
         writer = index.writer(timeout=600 if wait else 0, limitmb=256)
         try:
-            missing = wanted - _delete_unwanted(writer, wanted, keys)
+            held = _delete_unwanted(writer, wanted, keys)
+            missing = [key for key in wanted if key not in held]
             progress = progress or track("Indexing", range(len(missing)))
-            for key in nsmallest(_BATCH, missing):
+            for key in missing[:_BATCH]:
                 next(progress, None)
                 add_document(writer, key, snapshot)
         except BaseException:
@@ -207,10 +208,10 @@ def _update(
             return
 
 
-def _delete_unwanted(writer: Any, wanted: set[str], keys: _Keys) -> set[str]:
+def _delete_unwanted(writer: Any, wanted: Set[str], keys: _Keys) -> set[str]:
     """Returns the keys that the index held. Another search may have changed it before this one got the lock."""
     held = keys.held(writer.segments)
-    unwanted, offset = held - wanted, 0
+    unwanted, offset = held.difference(wanted), 0
     for segment in writer.segments if unwanted else ():
         for number, key in enumerate(keys.of(segment)):
             if key in unwanted and not segment.is_deleted(number):

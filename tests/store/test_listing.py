@@ -2,20 +2,12 @@
 
 import os
 import shutil
-import time
 
 import pytest
 
 import burr_md
 from burr_md.store import disk, listing
-from tests.support import shape, write
-
-
-def settle(store):
-    """Let the clock tick, and save stamps for all files and folders."""
-    for _ in range(2):
-        time.sleep(0.05)
-        store.refresh()
+from tests.support import settle, shape, write
 
 
 @pytest.fixture
