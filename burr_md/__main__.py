@@ -9,6 +9,13 @@ _PROMPT = "add archive dump edit export find index load move path read remove se
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:  # before Typer is there to catch it
+        sys.exit(130)
+
+
+def _run() -> None:
     # A command is brief and builds many small objects, which the cycle collector would only walk in vain.
     gc.set_threshold(200_000, 50, 100)
     command, *rest = sys.argv[1:] or [""]

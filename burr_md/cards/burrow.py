@@ -8,7 +8,7 @@ from typing import Any
 from burr_md.cards.reading import Showing, fold
 from burr_md.errors import BurrError
 from burr_md.settings import truth
-from burr_md.store.notes.names import is_standard_id
+from burr_md.store.notes.names import usable_id
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.store.tree import Note
@@ -73,9 +73,9 @@ def _items(holder: Any) -> Iterator[Any]:
 def _card(item: Any) -> BurrowCard:
     if not isinstance(item, dict):
         raise ValueError("a card is not a JSON object")
-    card_id, title, body = item.get("id"), item.get("title"), item.get("body", item.get("notes")) or ""
-    if not isinstance(card_id, str) or not is_standard_id(card_id := card_id.strip().lower()):
-        raise ValueError(f"the id {str(card_id)[:40]!r} is not eight hex digits in quotes")
+    stated, title, body = item.get("id"), item.get("title"), item.get("body", item.get("notes")) or ""
+    if not isinstance(stated, str) or not (card_id := usable_id(stated.strip())):
+        raise ValueError(f"the id {str(stated)[:40]!r} is not eight hex digits, or one word, in quotes")
     if not isinstance(title, str) or not title.strip():
         raise ValueError(f"the title of card {card_id} is empty or not text")
     if not isinstance(body, str):

@@ -49,7 +49,8 @@ def understand(searcher: Searcher, text: str, *, pasted: bool = False) -> Query:
                 forms = _forms(searcher, meant, _CORRECTION)
         for other in sorted(synonyms(term)) if describes else ():
             forms = _forms(searcher, other, _SYNONYM) | forms
-        words.append(Word(forms, _COMPLAINT if describes and stem(term) in COMPLAINTS else 1.0))
+        vague = stem(term) in COMPLAINTS
+        words.append(Word(forms, _COMPLAINT if describes and vague else 1.0, vague))
     return Query(words, corrections, pasted=False)
 
 

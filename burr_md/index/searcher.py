@@ -25,6 +25,7 @@ class Word(NamedTuple):
 
     forms: Mapping[str, float]
     weight: float = 1.0
+    vague: bool = False  # such as "error", which nearly every failure has
 
 
 # A score, a document, and bits of which the nth is set if it has the query's nth word. There may be 100,000.

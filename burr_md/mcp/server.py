@@ -1,9 +1,11 @@
 """Offering the tools on the official SDK: their hints, and how notices and refusals reach the agent."""
 
+import signal
 import threading
 from collections.abc import Callable
 from functools import wraps
 from inspect import cleandoc
+from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -14,6 +16,7 @@ from burr_md.errors import BurrError, DiscardError
 from burr_md.mcp.tools import Tools
 from burr_md.notices import Collector, listening
 from burr_md.store.disk import failure
+from burr_md.text.wording import listing
 
 _INSTRUCTIONS = (
     "burr holds the project's cards (tasks, decisions, standing instructions) and verified fixes for errors. "
@@ -21,9 +24,20 @@ _INSTRUCTIONS = (
 )
 
 
+class _Strict(MCPServer):
+    """The SDK drops arguments that it does not know, so a misnamed `to` would move cards to the top level."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = list(tool.input_schema["properties"])
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                raise ToolError(f"{name} has no argument {listing(unknown)}. It takes {listing(known, 10)}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def serve() -> None:
     tools, turn = Tools(), threading.Lock()
-    server = MCPServer("burr", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _Strict("burr", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for hints, group in (
         ({"read_only_hint": True}, (tools.search, tools.read_cards)),
         (
@@ -42,6 +56,7 @@ def serve() -> None:
                 annotations=ToolAnnotations.model_validate({**hints, "open_world_hint": False}),
                 structured_output=False,
             )
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK would go on waiting for stdin to close
     server.run("stdio")
 
 
@@ -57,7 +72,7 @@ def _guarded(tool: Callable[..., str], turn: threading.Lock) -> Callable[..., st
         except DiscardError as error:
             raise ToolError(f"discard {error.reason}: {error.cause}") from error
         except BurrError as error:
-            raise ToolError(str(error)) from error
+            raise ToolError(str(error).replace("add --global", "set `personal`")) from error
         except OSError as error:
             raise ToolError(str(failure(error))) from error
 

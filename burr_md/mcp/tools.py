@@ -6,6 +6,7 @@ from typing import Literal
 
 from burr_md.cards import editing, reading
 from burr_md.cards.reading import Card
+from burr_md.errors import BurrError
 from burr_md.memory import saving
 from burr_md.recall import search as recall
 from burr_md.runtime.framing import framed, hit_text
@@ -72,6 +73,8 @@ class Tools:
         personal: bool = False,
     ) -> str:
         """Change what is given of a card. `body` replaces its text, and `append` adds to it."""
+        if title is None and body is None and pin is None and not append:
+            raise BurrError("There is nothing to change.", "Give `title`, `body`, `append` or `pin`.")
         store = self._store_for_hit(card, personal)
         return f"Edited {_label(editing.edit(store, card, title=title, body=body, append=append, pin=pin))}"
 

@@ -37,7 +37,7 @@ def capture(
         _check_error(error, [why, stack, command, title, *attempts])
         if not force and (noise := passing_noise(f"{error}\n{stack}")):
             raise DiscardError(
-                "noise", f"This looks like {noise}, which passes.", "To keep it anyway, add --force."
+                "noise", f"This looks like {noise}, which is temporary.", "To keep it anyway, add --force."
             )
     redact = Redactor(personal=True)
     record = _cleaned(Record(error, stack=stack, why=why, attempts=_each(attempts)), redact)

@@ -7,7 +7,7 @@ from burr_md.memory.evidence import evidence_of
 from burr_md.memory.records import Record, record_of
 from burr_md.memory.retention import overdue
 from burr_md.memory.scope import Situation, applies, situation_of, standing
-from burr_md.store.lookup import Found
+from burr_md.store.lookup import Found, prevailing_copies
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 
@@ -46,7 +46,8 @@ def fix_for(store: Store, output: str, command: str) -> Offer | None:
             -each.likeness.closeness * standing(each.found, situation),
         )
     )
-    return next(filter(None, (_offer(each.found, situation) for each in same)), None)
+    prevailing = prevailing_copies(each.found for each in same)
+    return next(filter(None, (_offer(found, situation) for found in prevailing.values())), None)
 
 
 def lessons_for(store: Store, sources: Sequence[tuple[Store, Snapshot]], limit: int) -> list[Offer]:

@@ -8,7 +8,8 @@ from burr_md.index.query import Query, understand
 from burr_md.index.searcher import Searcher
 from burr_md.index.terms import fold
 from burr_md.memory.scope import Situation, standing
-from burr_md.store.lookup import Found
+from burr_md.store.lookup import Found, prevailing_copies
+from burr_md.store.tree import Note
 from burr_md.text.wording import one_line
 
 if TYPE_CHECKING:
@@ -42,12 +43,12 @@ def rank(
         ranked = _lift_verbatim(ranked, further, phrase, limit)
     if searcher.holds_errors():
         ranked = _lift_failures(searcher, ranked, seen, accept, situation)
-    # A shared playbook is in both stores under one id.
-    firsts: dict[tuple[str, str], Ranked] = {}
+    firsts: dict[Note, Ranked] = {}
+    prevailing = prevailing_copies(each.found for each in ranked)
     for each in ranked:
-        note = each.found.note
         if each.complete or each.confident or each.score >= ranked[0].score * _WEAKEST:
-            firsts.setdefault((note.id, each.found.store.name if note.kind == "card" else ""), each)
+            found = prevailing[each.found.note]
+            firsts.setdefault(found.note, each._replace(found=found))
         if len(firsts) == limit:
             break
     return query, list(firsts.values())
@@ -91,12 +92,15 @@ def _by_words(
         return 0.5 + 0.5 * sum(word.weight for n, word in enumerate(query.words) if matched >> n & 1) / total
 
     candidates = iter(searcher.rank(query.words, worth=worth))
+    telling = sum(1 << n for n, word in enumerate(query.words) if not word.vague) or -1
 
     def having(needed: int) -> Iterator[list[Ranked]]:
         for score, document, matched in candidates:
             if (words := matched.bit_count()) >= needed:
                 yield [
-                    Ranked(found, score, words == size) for found in searcher.found(document) if accept(found)
+                    Ranked(found, score, words == size)
+                    for found in searcher.found(document)
+                    if (matched & telling or found.note.kind == "card") and accept(found)
                 ]
 
     best: list[Ranked] = []

@@ -30,6 +30,13 @@ def breadcrumb(note: Note) -> str:
     return " › ".join(one_line(step.title) for step in (*note.ancestors(), note))
 
 
+def prevailing_copies(notes: Iterable[Found]) -> dict[Note, Found]:
+    """What to show for each. A shared playbook has one id in both stores, and the team corrects the project's."""
+    every = list(notes)
+    shared = {(f.note.id, f.note.kind): f for f in every if f.note.kind != "card" and not f.store.is_home}
+    return {found.note: shared.get((found.note.id, found.note.kind), found) for found in every}
+
+
 def find_card(tree: Tree, reference: str) -> Note:
     """The card with this id, unique id prefix, title or title path."""
     return only(reference, matches(tree, reference, cards_only=True))

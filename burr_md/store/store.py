@@ -55,6 +55,12 @@ class Store:
         """The home store for a project's; for the home store, the project's where it was opened."""
         return find_store(self.opened_from) if self.is_home else open_store(self.opened_from, home=True)
 
+    def alone(self) -> "Store":
+        """The same store, for an operation that would otherwise reach the other too."""
+        same = Store(self.root, self.name, self.opened_from)
+        same.other = None
+        return same
+
     def both(self) -> list["Store"]:
         """The project's store, if there is one, and then the home store."""
         return sorted(filter(None, (self, self.other)), key=lambda store: store.is_home)

@@ -143,3 +143,11 @@ def test_another_note_with_the_same_foreign_id_is_not_taken_for_a_repeat(store, 
     for version in ("v1", "v2"):
         write(tmp_path / version / "intro.md", f"---\nid: intro\ntitle: Intro\n---\nAbout {version}\n")
         assert burr_md.import_cards(store, tmp_path / version).added == 1
+
+
+def test_an_export_with_another_tools_ids_can_be_imported(store, cards, tmp_path):
+    write(cards / "ticket.md", "---\nid: JIRA-12\n---\n")
+    write(cards / "ticket/kid.md", "---\nid: intro\n---\n")
+    exported = burr_md.export_cards(store)
+    burr_md.import_cards(store.home, write(tmp_path / "cards.json", json.dumps(exported)))
+    assert burr_md.export_cards(store.home) == exported

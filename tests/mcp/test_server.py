@@ -4,10 +4,12 @@ import asyncio
 import json
 import os
 import re
+import signal
+import subprocess
 
 from mcp import Client, StdioServerParameters
 
-from tests.support import Burr, shape, write
+from tests.support import Burr, grow, shape, write
 
 
 def drive(scenario):
@@ -77,7 +79,8 @@ def test_memory_is_reached_outside_any_project(home, tmp_path):
     async def scenario(_, call):
         await call("capture", error=error, attempts=["Waited"])
         assert "missing-verification" in await call("resolve", **fix, verification="should work", fails=True)
-        await call("resolve", **fix, verification="12 passed", run="touch ran")
+        await call("resolve", **fix, verification="12 passed", run="touch ran", fails=True)
+        await call("resolve", **fix, verification="12 passed")
         found = await call("search", query=f"Traceback:\n{error}")
         assert "same failure" in found
         assert found.count("</burr-record>") == 1
@@ -87,3 +90,24 @@ def test_memory_is_reached_outside_any_project(home, tmp_path):
 
     drive(scenario)
     assert [path.name for path in tmp_path.iterdir()] == ["home"]
+
+
+def test_a_misnamed_or_missing_argument_changes_nothing(store):
+    grow(store, [{"Bugs": ["Kid"]}, "Ideas"])
+
+    async def scenario(_, call):
+        refusal = await call("move_cards", cards=["Kid"], parent="Ideas", fails=True)
+        assert "no argument parent. It takes cards, to" in refusal
+        assert "nothing to change" in await call("edit_card", card="Kid", fails=True)
+
+    drive(scenario)
+    assert shape(store) == [{"Bugs": ["Kid"]}, "Ideas"]
+
+
+def test_ctrl_c_ends_the_server_while_its_input_is_still_open(store):
+    with subprocess.Popen([*Burr.command, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert server.stdout.readline()
+        server.send_signal(signal.SIGINT)
+        assert server.wait(10) == -signal.SIGINT

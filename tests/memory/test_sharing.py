@@ -4,6 +4,7 @@ import burr_md
 from burr_md import BurrError
 from burr_md.memory.browsing import forget, list_memory
 from burr_md.memory.sharing import promote, share
+from burr_md.recall.offering import fix_for
 from tests.support import files
 
 
@@ -53,3 +54,13 @@ def test_forgetting_can_be_undone_and_takes_no_cards(store):
     assert list_memory(store) == []
     burr_md.undo(store.home)
     assert saved.path.exists()
+
+
+@pytest.mark.parametrize("query", ["libfoo", "ImportError", "ImportError: libfoo.so.3: cannot open it"])
+def test_the_teams_correction_of_a_shared_playbook_is_what_is_shown(store, query):
+    error = "ImportError: libfoo.so.3: cannot open it"
+    saved = burr_md.resolve(store, error, cause="c", fix="Install libfoo2.", verification="3 passed")
+    path = share(store, saved.id).path
+    path.write_text(path.read_text().replace("libfoo2.", "the newer one, from the backports."))
+    assert [hit.path for hit in burr_md.search(store, query)] == [path]
+    assert "backports" in fix_for(store, error, "python app.py").record.fix

@@ -133,3 +133,16 @@ def test_an_exact_match_rises_from_far_down_the_ranking(store, cards):
         write(cards / f"{number}.md", f"force force the thing {number}\n")
     write(cards / "rule.md", "never push with --force to the shared branch of ours\n")
     assert titles(burr_md.search(store, "--force", limit=1)) == ["rule"]
+
+
+def test_the_word_error_alone_relates_no_failure_to_another(store):
+    burr_md.resolve(store, "OSError: disk quota", cause="c", fix="f", verification="3 passed")
+    assert burr_md.search(store, "ZeroDivisionError: division by zero") == []
+    assert titles(burr_md.search(store, "error")) == ["OSError: disk quota"]
+
+
+def test_global_leaves_the_project_out(store, burr):
+    burr_md.add(store, "Discount here")
+    burr_md.add(store.home, "Discount at home")
+    assert len(burr.json("search", "discount")["results"]) == 2
+    assert [hit["store"] for hit in burr.json("search", "discount", "--global")["results"]] == ["global"]

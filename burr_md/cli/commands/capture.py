@@ -22,7 +22,7 @@ def capture(
     attempts: Attempts = None,
     title: Title = "",
     force: Annotated[
-        bool, typer.Option("--force", help="Keep it even if it looks like passing noise.")
+        bool, typer.Option("--force", help="Keep it even if it looks like temporary noise.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -48,7 +48,11 @@ def list_(
         about = f"{note.kind:<8}  {note.store:<7}  {age(note.created) if note.created else '':<8}"
         show(f"{paint(f'[{note.id}]', 'cyan')} {paint(about, 'dim')}  {safe(one_line(note.title, 100))}")
     if not notes:
-        say("Nothing yet. `burr capture` saves a failure, and `burr resolve` its fix.")
+        say(
+            f"No {kind} yet."
+            if kind
+            else "Nothing yet. `burr capture` saves a failure, and `burr resolve` its fix."
+        )
 
 
 @memory.command()

@@ -7,6 +7,7 @@ from burr_md.cli.options import AsJson, Global, IncludeArchived, either, nearest
 from burr_md.cli.terminal import long_text, paint, safe, say_json, short_path, show
 from burr_md.recall import search as recall
 from burr_md.recall.search import Hit
+from burr_md.store.store import open_store
 from burr_md.text.wording import one_line
 
 
@@ -31,7 +32,7 @@ def search(
     if text is None:
         raise typer.BadParameter("give some words, or - to read an error from stdin.")
     hits = recall.search(
-        nearest_store(home),
+        open_store(home=True).alone() if home else nearest_store(),
         long_text(text),
         kind=kind,
         under=under,

@@ -36,9 +36,13 @@ def undo(store: Store, rev: str | None = None, *, edit: bool = False) -> Reverse
             target, passed_over = _newest(store, history, "outside" if edit else "command")
         _reverse(change, history, target, "redo" if target.kind == "undo" else "undo")
     if not rev and not edit:
-        if passed_over:
+        if outside := passed_over.get("outside"):
             notify(
-                f"A newer outside edit was left as it is ({passed_over.summary}). To reverse it: burr undo --edit"
+                f"A newer outside edit was left as it is ({outside.summary}). To reverse it: burr undo --edit"
+            )
+        if purge := passed_over.get("purge"):
+            notify(
+                f"That was older than a purge, which cannot be undone ({purge.summary}). To take it back: burr redo"
             )
         _mention_home(store, target.time)
     return _outcome(change, target)
@@ -105,21 +109,20 @@ def _named(history: History, rev: str) -> Entry:
     return target
 
 
-def _newest(store: Store, history: History, kind: Kind) -> tuple[Entry, Entry | None]:
-    """The change to undo, and the newest outside edit that was passed over on the way to it."""
-    branch, passed_over, elsewhere, switch = store.branch(), None, None, None
+def _newest(store: Store, history: History, kind: Kind) -> tuple[Entry, dict[Kind, Entry]]:
+    """The change to undo, and the newest of each other kind that was passed over on the way to it."""
+    branch, elsewhere = store.branch(), None
+    passed_over: dict[Kind, Entry] = {}
     for entry, standing in _with_standing(history.entries()):
         if not standing or entry.branch != branch:
             elsewhere = elsewhere or (entry if standing and entry.kind == kind else None)
         elif entry.kind == kind:
             return entry, passed_over
-        elif entry.kind == "outside":
-            passed_over = passed_over or entry
-        elif entry.kind == "switch":
-            switch = switch or entry
-    remedy = "`burr log` lists the changes."
-    if passed_over:
-        remedy = f"To reverse the newest outside edit ({passed_over.summary}): burr undo --edit"
+        else:
+            passed_over.setdefault(entry.kind, entry)
+    remedy, switch = "`burr log` lists the changes.", passed_over.get("switch")
+    if outside := passed_over.get("outside"):
+        remedy = f"To reverse the newest outside edit ({outside.summary}): burr undo --edit"
     elif switch and kind == "outside":
         remedy = f"An edit found along with the switch {switch.short_rev} needs `burr restore ID --rev REV`."
     elif elsewhere:

@@ -1,6 +1,5 @@
 """What a note's bytes say of it, apart from where it lies. This is what the catalog keeps."""
 
-import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.errors import BurrError
@@ -75,7 +74,7 @@ def read_facts(data: bytes) -> Facts:
             problems.append((document.line_of("created"), f"the date {typed[:40]} {error}"))
     title, text = document.get("title"), document.text
     return Facts(
-        id=_usable_id(document.get("id")),
+        id=names.usable_id(document.get("id")),
         title=title if title.strip() else markdown.first_heading(body),
         order=parse_order(document.get("order")),
         created=created,
@@ -90,10 +89,3 @@ def read_facts(data: bytes) -> Facts:
         links=tuple(markdown.relative_links(text)),
         problems=tuple(sorted(problems)),
     )
-
-
-def _usable_id(text: str) -> str:
-    """Another tool's id is honoured if it can be typed as an argument and is no path."""
-    if re.fullmatch(r"[0-9a-fA-F]{8}", text):
-        return text.lower()
-    return text if re.fullmatch(r"\w[\w.:-]{0,63}", text) and text.lower() != "root" else ""

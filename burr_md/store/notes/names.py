@@ -35,6 +35,13 @@ def is_standard_id(text: str) -> bool:
     return re.fullmatch(r"[0-9a-f]{8}", text) is not None
 
 
+def usable_id(text: str) -> str:
+    """Another tool's id is honoured if it can be typed as an argument and is no path."""
+    if re.fullmatch(r"[0-9a-fA-F]{8}", text):
+        return text.lower()
+    return text if re.fullmatch(r"\w[\w.:-]{0,63}", text) and text.lower() != "root" else ""
+
+
 def id_in_name(stem: str) -> str | None:
     """The id that ends a name. The eight digits of `meeting-20260301` are a date, not an id."""
     match = re.search(_ID_AT_END, stem[-9:].lower())

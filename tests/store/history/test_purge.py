@@ -51,3 +51,14 @@ def test_a_shared_playbook_is_purged_from_both_stores_and_its_closed_signal_is_n
     assert purge(store, saved.id).other_notes == (signal.id,)
     assert purge(store, signal.id).other_notes == ()
     assert traces(store) == traces(store.home) == 0
+
+
+def test_an_undo_that_reaches_past_a_purge_says_so(store, notices):
+    burr_md.add(store, "Keep")
+    leak = burr_md.add(store, "Leak", body="sekrit")
+    burr_md.edit(store, leak.id, body="clean")
+    purge(store, leak.id)
+    assert burr_md.undo(store).summary == 'add "Keep"'
+    assert "older than a purge" in notices[-1]
+    burr_md.redo(store)
+    assert shape(store) == ["Keep", "Leak"]
