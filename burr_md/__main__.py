@@ -16,9 +16,10 @@ def main() -> None:
 
 
 def _run() -> None:
-    # A command is brief and builds many small objects, which the cycle collector would only walk in vain.
-    gc.set_threshold(200_000, 50, 100)
     command, *rest = sys.argv[1:] or [""]
+    if command not in ("mcp", "dashboard"):
+        # The others are brief, and build many small objects that the cycle collector would only walk in vain.
+        gc.set_threshold(200_000, 50, 100)
     if command == "hook" and len(rest) == 1 and not rest[0].startswith("-"):
         from burr_md import hook
 

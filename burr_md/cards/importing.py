@@ -135,14 +135,10 @@ def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported
 
 def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> Imported:
     snapshot, folder = change.snapshot, change.folder(parent)
-    below: dict[str, list[Note]] = {}
-    for card in parent.descendants():
-        below.setdefault(card.title, []).append(card)
+    earlier = _Earlier(snapshot, parent, folder)
     absent = {name: data for name, data in files.items() if f"{folder}/{name}" not in snapshot.files}
     fresh = [
-        name
-        for name, data in absent.items()
-        if names.is_note_name(name) and not _lies_elsewhere(snapshot, below, folder, name, data)
+        name for name, data in absent.items() if names.is_note_name(name) and not earlier.has(name, data)
     ]
     # With no new note, an attachment that the store has has only moved along with its card.
     held = set() if fresh else set(snapshot.files.values())
@@ -158,20 +154,35 @@ def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> Impo
     return Imported(len(fresh), sum(map(names.is_note_name, files)) - len(fresh))
 
 
-def _lies_elsewhere(
-    snapshot: Snapshot, below: Mapping[str, list[Note]], folder: str, name: str, data: bytes
-) -> bool:
-    """Whether an earlier import of this file has been moved or renamed since."""
-    facts = read_facts(data)
-    if facts.skipped:
-        return False
-    arriving = Note("", name, "card", facts)
-    same_id = snapshot.tree.notes.get(claimed_id(f"{folder}/{name}", facts))
-    if same_id and same_id.path and names.is_standard_id(same_id.id):
-        return True
-    # Another tool's id is no proof, and an id that came from a path changes with the folders above it.
-    top = name.partition("/")[0]
-    namesakes = [n for n in below.get(arriving.title, ()) if top in (name, *(a.title for a in n.ancestors()))]
-    return any(
-        snapshot.body(note) == open_document(data).body for note in filter(None, (same_id, *namesakes))
-    )
+class _Earlier:
+    """What earlier imports brought in below a card, and may have been moved or renamed since."""
+
+    def __init__(self, snapshot: Snapshot, parent: Note, folder: str) -> None:
+        self._snapshot, self._folder = snapshot, folder
+        self._by_title: dict[str, list[Note]] = {}
+        for card in parent.descendants():
+            self._by_title.setdefault(card.title, []).append(card)
+        self._bodies: dict[tuple[str, str], set[str]] = {}
+
+    def has(self, name: str, data: bytes) -> bool:
+        facts = read_facts(data)
+        if facts.skipped:
+            return False
+        same_id = self._snapshot.tree.notes.get(claimed_id(f"{self._folder}/{name}", facts))
+        if same_id and same_id.path and names.is_standard_id(same_id.id):
+            return True
+        # Another tool's id is no proof, and an id that came from a path changes with the folders above it.
+        body, top = open_document(data).body, name.partition("/")[0]
+        if same_id and self._snapshot.body(same_id) == body:
+            return True
+        return body in self._bodies_of(Note("", name, "card", facts).title, "" if top == name else top)
+
+    def _bodies_of(self, title: str, top: str) -> set[str]:
+        """Of the cards with this title; given a `top`, only of those below a card of that title."""
+        if (title, top) not in self._bodies:
+            self._bodies[title, top] = {
+                self._snapshot.body(card)
+                for card in self._by_title.get(title, ())
+                if not top or top in (above.title for above in card.ancestors())
+            }
+        return self._bodies[title, top]

@@ -6,7 +6,7 @@ A document is known by its content, not its path, so moving or archiving a card 
 import os
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from typing import Any
 
 from whoosh import columns, fields, formats
@@ -71,16 +71,26 @@ def keys_in(snapshot: Snapshot) -> Set[str]:
     return dict.fromkeys([*cards, *(key_of(files[path], note) for path, note in unusual.items())]).keys()
 
 
-def notes_with(key: str, snapshot: Snapshot) -> Iterator[Note]:
-    """The notes that a document stands for now: mostly one, but files may be identical."""
-    blob = key[:40]
-    notes = map(snapshot.tree.by_path.get, snapshot.files.by_blob.paths(blob))
-    return (note for note in notes if note and key_of(blob, note) == key)
+class Holders:
+    """The notes that each document stands for now: mostly one, but files may be identical."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._by_blob: dict[str, dict[str, list[Note]]] = {}
+
+    def of(self, key: str) -> list[Note]:
+        if (blob := key[:40]) not in self._by_blob:
+            by_key = self._by_blob[blob] = {}
+            for note in filter(
+                None, map(self.snapshot.tree.by_path.get, self.snapshot.files.by_blob.paths(blob))
+            ):
+                by_key.setdefault(key_of(blob, note), []).append(note)
+        return self._by_blob[blob].get(key, [])
 
 
-def add_document(writer: Any, key: str, snapshot: Snapshot) -> None:
-    note = next(notes_with(key, snapshot))
-    document = snapshot.document(note)
+def add_document(writer: Any, key: str, holders: Holders) -> None:
+    note = holders.of(key)[0]
+    document = holders.snapshot.document(note)
     body = document.body
     others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]
     others += document.remarks()

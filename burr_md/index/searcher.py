@@ -103,8 +103,7 @@ class Searcher:
 
     def found(self, document: int) -> list[Found]:
         number, position = divmod(document, len(self._segments))
-        segment = self._segments[position]
-        return [Found(segment.store, segment.snapshot, note) for note in segment.notes(number)]
+        return self._segments[position].found(number)
 
     def _add_gains(self, gains: dict[int, float], word: Word, field: str, weight: float) -> None:
         """BM25 less the word's rarity, which is known only when all fields have been read."""

@@ -16,12 +16,12 @@ from whoosh.filedb.filestore import FileStorage, RamStorage
 from whoosh.index import LockError
 from whoosh.reading import SegmentReader
 
-from burr_md.index.documents import add_document, keys_in, notes_with, schema
+from burr_md.index.documents import Holders, add_document, keys_in, schema
 from burr_md.notices import track
 from burr_md.store import disk
+from burr_md.store.lookup import Found
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
-from burr_md.store.tree import Note
 
 # Raise the number whenever the same note would give different terms.
 _FOLDER = f"index-4-whoosh-{whoosh.versionstring()}"
@@ -38,11 +38,12 @@ class Segment(NamedTuple):
     reader: Any
     keys: Any
     store: Store
-    snapshot: Snapshot
+    holders: Holders
 
-    def notes(self, document: int) -> Iterator[Note]:
-        """None, if the index on disk is behind and could not be updated."""
-        return notes_with(self.keys[document].decode(), self.snapshot)
+    def found(self, document: int) -> list[Found]:
+        """Nothing, if the index on disk is behind and could not be updated."""
+        notes = self.holders.of(self.keys[document].decode())
+        return [Found(self.store, self.holders.snapshot, note) for note in notes]
 
 
 class _Memory(RamStorage):
@@ -56,17 +57,18 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
     """Segments that together hold each note of `snapshot` once."""
     with ExitStack() as stack:
         cache = store.cache() if on_disk else None
-        if cache and ((cache / _FOLDER).exists() or any(snapshot.tree.by_path)):
+        if cache and ((cache / _FOLDER).exists() or snapshot.tree.by_path):
             leaves, missing = _on_disk(cache / _FOLDER, snapshot, stack)
         else:
             leaves, missing = [], keys_in(snapshot)
+        holders = Holders(snapshot)
         if missing:
             index = _Memory().create_index(schema())  # type: ignore[no-untyped-call]
             with index.writer(limitmb=512) as writer:
                 for key in track("Indexing", sorted(missing)):
-                    add_document(writer, key, snapshot)
+                    add_document(writer, key, holders)
             leaves += _leaves(index, stack)[0]
-        yield [Segment(leaf, leaf.column_reader("key", translate=False), store, snapshot) for leaf in leaves]
+        yield [Segment(leaf, leaf.column_reader("key", translate=False), store, holders) for leaf in leaves]
 
 
 def damaged_index(store: Store) -> Path | None:
@@ -90,6 +92,7 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
         except OSError:
             return [], keys_in(snapshot)
     index = FileStorage(str(folder), supports_mmap=len(snapshot.files) < _TOO_MANY_TO_COPY).open_index()
+    # Opening the segments to search them is slow, so that waits if the mark is for other notes anyway.
     if (level := disk.read_if_present(folder / "level") or b"").endswith(_level("", snapshot)):
         leaves, generation = _leaves(index, stack)
         if level == _level(generation, snapshot):
@@ -192,12 +195,13 @@ def _update(
     while True:
         writer = index.writer(timeout=600 if wait else 0, limitmb=256)
         try:
+            holders = Holders(snapshot)
             held = _delete_unwanted(writer, wanted, keys)
             missing = [key for key in wanted if key not in held]
             progress = progress or track("Indexing", range(len(missing)))
             for key in missing[:_BATCH]:
                 next(progress, None)
-                add_document(writer, key, snapshot)
+                add_document(writer, key, holders)
         except BaseException:
             writer.cancel()
             raise

@@ -40,6 +40,8 @@ def rank(
     query = understand(searcher, _what_matters(text, seen) if is_log else text, pasted=is_log)
     ranked, further = _by_words(searcher, query, accept, limit)
     if not (phrase := phrase_of(text)).isalnum():
+        if searcher.holds_errors():  # a playbook may yet rise from behind many cards
+            ranked += islice(further, _VERBATIM_CHECKS)
         ranked = _lift_verbatim(ranked, further, phrase, limit)
     if searcher.holds_errors():
         ranked = _lift_failures(searcher, ranked, seen, accept, situation)

@@ -7,7 +7,7 @@ between one snapshot and the next.
 from bisect import bisect
 from collections.abc import Callable, ItemsView, Iterator, Mapping, ValuesView
 from functools import cached_property
-from itertools import accumulate, compress, count
+from itertools import accumulate, chain, compress, count
 from operator import attrgetter, ne
 
 from burr_md.store.folder import File, Folder, Mark, pack_folder
@@ -134,13 +134,15 @@ class Column:
     def values(self) -> list[str]:
         return "/".join(map(self._part, self._folders.values())).split("/") if self._folders else []
 
-    def paths(self, value: str) -> list[str]:
+    def __contains__(self, value: str) -> bool:
+        return any(self.paths(value))
+
+    def paths(self, value: str) -> Iterator[str]:
         if value and self._scans < _SCANS:
             self._scans += 1
-            return self._scan(value)
+            return iter(self._scan(value))
         last, others = self._numbers
-        numbers = (*others.get(value, ()), last[value]) if value in last else ()
-        return list(map(self._path, numbers))
+        return map(self._path, chain(others.get(value, ()), [last[value]]) if value in last else ())
 
     def repeated(self) -> set[str]:
         return set(self._numbers[1])

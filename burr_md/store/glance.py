@@ -37,6 +37,9 @@ class Glance(NamedTuple):
     moment: Moment
     listing: Listing
 
+    def holds_at(self, now: Moment) -> bool:
+        return self.moment == now and not now.midway
+
 
 class _Ahead(NamedTuple):
     moment: Moment
@@ -58,7 +61,8 @@ def glance_ahead(store: "Store") -> None:
     """Only for a process that has no threads yet, and will look at the store at once."""
     if helpers := _hire(store, os.cpu_count() or 1):
         _ahead[store.root] = _Ahead(moment_of(store), store.catalog, helpers)
-        _share_out(store.catalog.lister(), helpers, len(helpers))
+        lister = store.catalog.lister()
+        _ask(helpers, lister, _shares(lister, len(helpers)))
 
 
 @contextmanager
@@ -81,10 +85,10 @@ def glance(store: "Store", earlier: Glance | None = None) -> Glance:
     """The files now. An earlier listing is used if no burr has done anything since it was begun."""
     lister = store.catalog.lister()
     ahead, now = _collect(store), moment_of(store)
-    earlier, ahead = (
-        each if each and each.moment == now and not now.midway else None for each in (earlier, ahead)
-    )
-    return earlier or Glance(now, lister.store(ahead.listing if ahead else _list_together(lister, store)))
+    if earlier and earlier.holds_at(now):
+        return earlier
+    listed = ahead.listing if ahead and ahead.holds_at(now) else _list_together(lister, store)
+    return Glance(now, lister.whole_store(listed))
 
 
 def drop_ahead(store: "Store") -> None:
@@ -101,18 +105,21 @@ def _hire(store: "Store", most: int) -> list[Helper]:
     return helpers
 
 
-def _share_out(lister: Lister, helpers: list[Helper], shares: int) -> list[str]:
-    """Give each helper one share of the known folders, and return the next share."""
+def _shares(lister: Lister, number: int) -> list[list[str]]:
     prefixes = list(filter(None, lister.known))
-    for number, helper in enumerate(helpers):
-        helper.ask(lister, prefixes[number::shares])
-    return prefixes[len(helpers) :: shares]
+    return [prefixes[start::number] for start in range(number)]
+
+
+def _ask(helpers: list[Helper], lister: Lister, shares: list[list[str]]) -> None:
+    for helper, share in zip(helpers, shares, strict=True):
+        helper.ask(lister, share)
 
 
 def _list_together(lister: Lister, store: "Store") -> Listing:
     if not (helpers := _staff.get(store.root)):
         return {}
-    own = _share_out(lister, helpers, len(helpers) + 1)
+    own, *theirs = _shares(lister, len(helpers) + 1)
+    _ask(helpers, lister, theirs)
     listing = {prefix: listed for prefix in own if (listed := lister.folder(prefix))}
     return listing | _answers(helpers)
 

@@ -1,4 +1,4 @@
-"""Asking the system which files a store has, and whether they have changed. No link is followed."""
+"""Asking the system which files a store has, and whether they have changed. A walk follows no link."""
 
 import os
 import stat
@@ -68,7 +68,7 @@ class Lister:
         self.known = known or {}
         self.device = device
 
-    def store(self, ahead: Listing) -> Listing:
+    def whole_store(self, ahead: Listing) -> Listing:
         """The folders that burr tracks, and the settings. Those that have just been listed `ahead` are not again."""
         stamps, loose, starts = {}, {}, []
         for path in (names.CONFIG, *names.FOLDERS):
@@ -119,10 +119,10 @@ class Lister:
 
 def _is_unchanged(folder: int, known: Listed) -> bool:
     """This runs for every file in every command."""
-    lstat, every = os.lstat, known.names.split("/") if known.names else ()
+    lstat, files = os.lstat, known.names.split("/") if known.names else ()
     try:
         return (
-            array("q", [hash(_STAMPED(lstat(name, dir_fd=folder))) for name in every]).tobytes()
+            array("q", [hash(_STAMPED(lstat(name, dir_fd=folder))) for name in files]).tobytes()
             == known.stamps
         )
     except OSError:

@@ -7,7 +7,7 @@ for a card that is only a folder, that folder.
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,9 +25,8 @@ _SHAPING = attrgetter("id", "archived", "replaces", "skipped")
 class Shape(NamedTuple):
     """Plain data, which the catalog keeps. Cards are given by their keys."""
 
-    other_files: set[
-        str
-    ]  # attachments, settings, what cannot be read as a note, and what was converted to one
+    # Attachments, settings, what cannot be read as a note, and what was converted to one.
+    other_files: set[str]
     owners: dict[str, str]  # the card that each folder belongs to
     folders: dict[str, tuple[str, ...]]  # the reverse; several only after a merge
     branches: dict[str, list[str]]  # a card's children that have folders
@@ -125,7 +124,7 @@ class _Survey:
         displaced = False
         for folder in sorted(self._card_folders):
             owner: str | None = f"{folder}.md"
-            if self._files.by_id.paths(folder[-8:]) != [owner]:
+            if list(islice(self._files.by_id.paths(folder[-8:]), 2)) != [owner]:
                 owner, apart = self._unusual_owner(folder)
                 displaced |= apart
             if owner:

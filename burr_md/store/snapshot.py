@@ -40,9 +40,8 @@ class Snapshot:
         self, files: Files, digest: int, read: Callable[[str, str], bytes], shape: Shape | None = None
     ) -> None:
         self.files = files
-        self.digest = (
-            digest  # equal for two snapshots exactly when they hold the same bytes at the same paths
-        )
+        # Equal for two snapshots exactly when they hold the same bytes at the same paths.
+        self.digest = digest
         self.loose: Mapping[str, str] = {}
         self._read = read
         self._shape = shape

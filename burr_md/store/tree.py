@@ -219,3 +219,6 @@ class _Notes(Mapping[str, Note]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return any(self)

@@ -6,6 +6,7 @@ import pytest
 import burr_md
 from burr_md.index import storage
 from burr_md.notices import Listener, listening
+from burr_md.store.files import Column
 from tests.support import titles, write
 
 
@@ -111,3 +112,14 @@ def test_a_damaged_index_or_catalog_is_rebuilt(store, pattern, damage):
     again = burr_md.open_store()
     assert titles(burr_md.search(again, "apple")) == ["Apple"]
     assert len(segments(again)) == 1
+
+
+def test_work_on_identical_files_grows_with_their_number_and_no_faster(store, cards, monkeypatch):
+    for n in range(200):
+        write(cards / f"box/{n}.md", "todo widget\n")
+    looked_at, real = [], Column._path
+    monkeypatch.setattr(Column, "_path", lambda *args: looked_at.append(1) or real(*args))
+    assert len(burr_md.search(store, "widget")) == 10
+    (cards / "box").rename(cards / "crate")
+    assert len(burr_md.search(store, "widget", under="crate")) == 10
+    assert len(looked_at) < 10 * 200

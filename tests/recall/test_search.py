@@ -146,3 +146,12 @@ def test_global_leaves_the_project_out(store, burr):
     burr_md.add(store.home, "Discount at home")
     assert len(burr.json("search", "discount")["results"]) == 2
     assert [hit["store"] for hit in burr.json("search", "discount", "--global")["results"]] == ["global"]
+
+
+def test_a_like_failure_rises_from_behind_many_cards_with_the_same_words(store, cards):
+    for number in range(150):
+        write(cards / f"{number}.md", f"shard worker timeout flaky {number}\n")
+    error = "Error: worker timeout shard lost"
+    burr_md.resolve(store, error, cause="A flaky shard." + " more" * 20, fix="f", verification="3 passed")
+    first = burr_md.search(store, "timeout worker shard flaky")[0]
+    assert (first.kind, first.confident) == ("playbook", False)

@@ -28,7 +28,7 @@ STORES = st.dictionaries(PATHS, TEXTS, max_size=10)
 
 def seen_afresh(store):
     catalog = Catalog(store.root, None)
-    return catalog.look(catalog.lister().store({}))
+    return catalog.look(catalog.lister().whole_store({}))
 
 
 def described(snapshot):

@@ -155,7 +155,7 @@ class History:
         """The store as it was after `rev`. Only the notes that differ from `current` are read and parsed."""
         files, now = self.files(rev), dict(current.files.items())
         differing = {path: blob for path, blob in files.items() if now.get(path) != blob}
-        contents = self.blobs({blob for blob in differing.values() if not current.files.by_blob.paths(blob)})
+        contents = self.blobs({blob for blob in differing.values() if blob not in current.files.by_blob})
 
         def read(path: str, blob: str) -> bytes:
             if path not in differing:
