@@ -73,9 +73,9 @@ class History:
         self._git("fast-import", "--quiet", "--done", *options, stdin=chain(stream, [b"done\n"]))
 
     def compact(self) -> None:
-        """Pack when there are about a thousand loose objects, as judged from two of their 256 folders."""
+        """Pack when there are about a thousand loose objects, as judged from 16 of their 256 folders."""
         objects = self.path / "objects"
-        if len([*objects.glob("1[67]/*")]) > 8 or len([*objects.glob("pack/*.pack")]) > 16:
+        if len([*objects.glob("1?/*")]) > 64 or len([*objects.glob("pack/*.pack")]) > 16:
             self._git("repack", "-d", "-q", "--geometric=2")
             for leftover in [*objects.glob("*/tmp_*"), *objects.glob("pack/.tmp-*")]:
                 leftover.unlink(missing_ok=True)
