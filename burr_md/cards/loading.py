@@ -86,13 +86,13 @@ def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str
     heading = "\nCards:\n" if parts else "Cards:\n"
     lines = {} if mode == "none" else _breadth_first(snapshot, depth, mode == "full", room - len(heading))
     if lines:
-        parts += [heading, *(lines[note] for note in in_tree_order(list(lines)))]
+        parts += [heading, *(lines[note] for note in in_tree_order(snapshot.tree.root, lines))]
     return ("".join(parts) + _footer(total - len(lines), total, left_out, flag)).strip()[:limit]
 
 
 def _pinned(snapshot: Snapshot) -> list[Note]:
-    pinned = snapshot.tree.marked("pinned")
-    return in_tree_order([note for note in pinned if note.kind == "card" and not note.archived])
+    pinned = [note for note in snapshot.tree.marked("pinned") if note.kind == "card" and not note.archived]
+    return in_tree_order(snapshot.tree.root, pinned)
 
 
 def _breadth_first(snapshot: Snapshot, depth: int, bodies: bool, room: int) -> dict[Note, str]:

@@ -1,6 +1,6 @@
 """Reading the tree: whole cards, outlines without bodies, and titles."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
@@ -93,20 +93,15 @@ def find(store: Store, text: str) -> list[Match]:
     """The active cards whose title contains `text`, in any case, in the order of the tree."""
     if not (wanted := comparable(text)):
         raise BurrError("There is nothing to find.", "Give part of a title: burr find flaky")
-    found = [note for note in store.refresh().tree.titled(wanted) if note.kind == "card"]
-    return [Match(n.id, n.title, breadcrumb(n)) for n in in_tree_order(found) if not n.archived]
+    tree = store.refresh().tree
+    found = [note for note in tree.titled(wanted) if note.kind == "card"]
+    return [Match(n.id, n.title, breadcrumb(n)) for n in in_tree_order(tree.root, found) if not n.archived]
 
 
-def in_tree_order(cards: Sequence[Note]) -> list[Note]:
+def in_tree_order(root: Note, cards: Collection[Note]) -> list[Note]:
     """Only the branches on the way to the cards are looked at."""
-    wanted, on_the_way = set(cards), set[Note]()
-    stack = []
-    for card in cards:
-        while card.parent and card.parent not in on_the_way:
-            on_the_way.add(card := card.parent)
-        if card.parent is None:
-            stack = [card]
-    ordered = []
+    wanted, on_the_way = set(cards), {root, *(above for card in cards for above in card.ancestors())}
+    ordered, stack = [], [root] if cards else []
     while stack:
         if (card := stack.pop()) in wanted:
             ordered.append(card)

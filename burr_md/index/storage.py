@@ -98,7 +98,7 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
         if level == _level(generation, snapshot):
             return leaves, set()
     wanted, keys = keys_in(snapshot), _Keys(folder)
-    if (held := keys.held(_segments(folder))) != wanted:
+    if (held := keys.held_now()) != wanted:
         with suppress(LockError, OSError):
             _update(index, folder, snapshot, wanted, keys, wait=len(wanted) - len(held) > _WORTH_WAITING_FOR)
     leaves, generation = _leaves(index, stack)
@@ -157,11 +157,6 @@ def _leaves(index: Any, stack: ExitStack) -> tuple[list[Any], str]:
     return leaves, " ".join(f"{leaf.segment().segment_id()}:{leaf.doc_count()}" for leaf in leaves)
 
 
-def _segments(folder: Path) -> list[Any]:
-    with FileStorage(str(folder), supports_mmap=False).open_index().reader() as reader:
-        return [leaf.segment() for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
-
-
 class _Keys:
     """Each segment's keys, which never change, by document number."""
 
@@ -175,6 +170,10 @@ class _Keys:
                 keys = reader.column_reader("key", translate=False).load() if segment.doc_count_all() else []
             self._read[name] = keys
         return self._read[name]
+
+    def held_now(self) -> set[str]:
+        with self._storage.open_index().reader() as reader:
+            return self.held(leaf.segment() for leaf, _ in reader.leaf_readers() if leaf.doc_count_all())
 
     def held(self, segments: Iterable[Any]) -> set[str]:
         held: set[str] = set()

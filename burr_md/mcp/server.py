@@ -4,7 +4,7 @@ import signal
 import threading
 from collections.abc import Callable
 from functools import wraps
-from inspect import cleandoc
+from inspect import cleandoc, signature
 from typing import Any
 
 from mcp.server.mcpserver import MCPServer
@@ -27,11 +27,17 @@ _INSTRUCTIONS = (
 class _Strict(MCPServer):
     """The SDK drops arguments that it does not know, so a misnamed `to` would move cards to the top level."""
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._parameters: dict[str, list[str]] = {}
+
+    def add_tool(self, fn: Callable[..., Any], *args: Any, **options: Any) -> None:
+        self._parameters[fn.__name__] = list(signature(fn).parameters)
+        super().add_tool(fn, *args, **options)
+
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        for tool in await self.list_tools():
-            known = list(tool.input_schema["properties"])
-            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
-                raise ToolError(f"{name} has no argument {listing(unknown)}. It takes {listing(known, 10)}.")
+        if (known := self._parameters.get(name)) and (unknown := sorted(arguments.keys() - known)):
+            raise ToolError(f"{name} has no argument {listing(unknown)}. It takes {listing(known, 10)}.")
         return await super().call_tool(name, arguments, context)
 
 

@@ -61,15 +61,11 @@ def notes_in_memory(store: Store, kinds: set[str]) -> list[Found]:
 
 def count_memory(store: Store) -> dict[str, dict[str, int]]:
     """For each store, how many notes of each kind it has."""
-    return {
-        each.name: dict(
-            Counter(
-                "archived lesson" if n.archived and n.kind != "card" else n.kind
-                for n in each.refresh().tree.notes.values()
-            )
-        )
-        for each in store.both()
-    }
+    counts = {}
+    for each, snapshot in store.refresh_both():
+        kinds = Counter("archived lesson" if note.archived else note.kind for note in snapshot.tree.memory())
+        counts[each.name] = dict(Counter(card=len(snapshot.tree.notes) - kinds.total()) + kinds)
+    return counts
 
 
 def find_memory(stores: list[Store], reference: str, kind: str | None = None) -> list[Found]:

@@ -48,16 +48,17 @@ def _copy(source: Found, target: Store, verb: str) -> Saved:
     document, title = _redacted(source, redact), redact(source.note.title)
     record = read_record(document, title)
     with target.change(f"{verb} {quoted(title)}") as change:
-        notes = change.tree.notes
         namesakes = [
-            n for n in notes.values() if n.kind == "playbook" and (n.id == source.note.id or n.title == title)
+            n
+            for n in change.tree.memory()
+            if n.kind == "playbook" and (n.id == source.note.id or n.title == title)
         ]
         twins = [n for n in namesakes if is_same_fix(record_of(Found(target, change.snapshot, n)), record)]
         if twins:
             add_to(change.edit(twins[0]), record, title)
             note_id, path = twins[0].id, twins[0].path or ""
         else:
-            note_id = change.new_id() if source.note.id in notes else source.note.id
+            note_id = change.new_id() if source.note.id in change.tree.notes else source.note.id
             document.set("title", title)
             document.set("id", note_id)
             change.write(path := new_path("playbook", title, note_id, document.values), document.to_bytes())

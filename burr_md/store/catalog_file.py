@@ -72,15 +72,17 @@ def _difference(old: Contents, new: Contents) -> bytes:
     return marshal.dumps((rows(old.listing, new.listing), rows(old.folders, new.folders), shape, new.digest))
 
 
-def _applied(old: Contents, difference: memoryview) -> Contents:
-    def table(before: Mapping[str, Row], rows: dict[str, Any], make: Callable[[Any], Row]) -> dict[str, Row]:
-        kept = {prefix: row for prefix, row in before.items() if prefix not in rows}
-        return kept | {prefix: make(row) for prefix, row in rows.items() if row}
+def patched(before: Mapping[str, Row], rows: Mapping[str, Any], make: Callable[[Any], Row]) -> dict[str, Row]:
+    """`before` with some rows added or replaced, as marshal gives them, or by None removed."""
+    kept = {prefix: row for prefix, row in before.items() if prefix not in rows}
+    return kept | {prefix: make(row) for prefix, row in rows.items() if row}
 
+
+def _applied(old: Contents, difference: memoryview) -> Contents:
     listing, folders, shape, digest = marshal.loads(difference)
     return Contents(
-        table(old.listing, listing, Listed._make),
-        table(old.folders, folders, Folder._make),
+        patched(old.listing, listing, Listed._make),
+        patched(old.folders, folders, Folder._make),
         Shape._make(shape) if shape else old.shape,
         digest,
     )

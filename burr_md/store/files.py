@@ -141,6 +141,7 @@ class Column:
         if value and self._scans < _SCANS:
             self._scans += 1
             return iter(self._scan(value))
+        self._scans = _SCANS  # no scan is quicker than the dictionary, once that is made
         last, others = self._numbers
         return map(self._path, chain(others.get(value, ()), [last[value]]) if value in last else ())
 

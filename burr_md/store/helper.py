@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
+from burr_md.store.catalog_file import patched
 from burr_md.store.listing import Listed, Lister, Listing
 
 
@@ -38,8 +39,7 @@ class Helper:
         asked, self._asked = self._asked, {}
         if not asked or (changed := _receive(self._answers)) is None:
             return {}
-        same = {prefix: listed for prefix, listed in asked.items() if prefix not in changed}
-        return same | {prefix: Listed._make(row) for prefix, row in changed.items() if row}
+        return patched(asked, changed, Listed._make)
 
     def dismiss(self) -> None:
         for pipe in (self._asking, self._answers):
@@ -57,9 +57,7 @@ def _serve(requests: int, answering: int, closing: range) -> NoReturn:
         with open(requests, "rb") as source, open(answering, "wb") as sink:
             while request := _receive(source):
                 root, rows, device = request
-                lister = Lister(
-                    Path(root), {prefix: Listed._make(row) for prefix, row in rows.items()}, device
-                )
+                lister = Lister(Path(root), patched({}, rows, Listed._make), device)
                 found = {prefix: lister.folder(prefix) for prefix in rows}
                 _send(sink, {p: now and tuple(now) for p, now in found.items() if now is not lister.known[p]})
     finally:
