@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any
 
 from burr_md.cards.burrow import as_burrow
@@ -87,7 +88,9 @@ def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str
     lines = {} if mode == "none" else _breadth_first(snapshot, depth, mode == "full", room - len(heading))
     if lines:
         parts += [heading, *(lines[note] for note in in_tree_order(snapshot.tree.root, lines))]
-    return ("".join(parts) + _footer(total - len(lines), total, left_out, flag)).strip()[:limit]
+    text = ("".join(parts) + _footer(total - len(lines), total, left_out, flag)).strip()
+    # Only the footer alone can be too long.
+    return text if len(text) <= limit else shorten(text, limit, placeholder="…")
 
 
 def _pinned(snapshot: Snapshot) -> list[Note]:

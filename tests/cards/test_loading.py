@@ -37,6 +37,11 @@ def test_a_briefing_never_exceeds_its_budget(garden):
     assert all(len(briefing(garden, budget)) < budget * 4 for budget in range(1, 320, 7))
 
 
+def test_a_budget_too_small_for_any_card_is_cut_between_words_and_shows_it(garden):
+    assert briefing(garden, 1) == "…"
+    assert briefing(garden, 3) == "Left out:…"
+
+
 def test_a_briefing_has_pinned_cards_whole_then_the_top_of_the_tree_then_what_was_left_out(garden):
     text = briefing(garden, 115)
     assert "The lock file\n  belongs to it." in text
