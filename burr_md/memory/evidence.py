@@ -30,11 +30,16 @@ class Evidence(NamedTuple):
 
     def confidence(self, stated: str) -> float:
         """From 0.10 to 0.99, starting from the `confidence` that the note states."""
-        try:
-            base = float(stated)
-        except ValueError:
-            base = _STATED.get(stated.lower(), VERIFIED)
-        return round(min(_HIGHEST, max(_LOWEST, (base if 0 <= base <= 1 else VERIFIED) + self.earned)), 2)
+        base = stated_confidence(stated)
+        return round(min(_HIGHEST, max(_LOWEST, (VERIFIED if base is None else base) + self.earned)), 2)
+
+
+def stated_confidence(text: str) -> float | None:
+    """None unless it is low, medium, high or a number from 0 to 1."""
+    try:
+        return number if 0 <= (number := float(text)) <= 1 else None
+    except ValueError:
+        return _STATED.get(text.lower())
 
 
 def evidence_file(store: Store, note_id: str) -> Path:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from burr_md.errors import DiscardError
 from burr_md.memory import usage
+from burr_md.memory.evidence import VERIFIED, stated_confidence
 from burr_md.memory.failures.key_lines import key_line, title_of
 from burr_md.memory.failures.output import plain, shortened
 from burr_md.memory.filing import Saved, file_playbook, file_signal
@@ -12,9 +13,10 @@ from burr_md.memory.noise import passing_noise
 from burr_md.memory.origin import origin
 from burr_md.memory.records import Record, distinct
 from burr_md.memory.verification import missing_evidence
+from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.store import Store, require_project
-from burr_md.text.wording import one_line
+from burr_md.text.wording import one_line, quoted
 
 OUTPUT_LIMIT = 1024 * 1024
 _EXAMPLE = 'Paste the closing lines of a passing check, as in --verify "pytest: 12 passed", or use --run "pytest -q".'
@@ -107,6 +109,11 @@ def resolve_with(
     heading = redact(title.strip()) or title_of(record.error)
     saved = file_playbook(target, heading, header, record, redact)
     redact.report()
+    if (stated := given.get("confidence")) and stated_confidence(stated) is None:
+        notify(
+            f"The confidence {quoted(stated)} counts as the usual {VERIFIED}: "
+            "it is not low, medium, high or a number from 0 to 1."
+        )
     usage.record(store, "resolve", id=saved.id)
     return saved
 

@@ -172,3 +172,16 @@ def test_fixes_that_differ_in_the_case_of_an_option_are_two_fixes(store):
 def test_a_secret_is_taken_out_before_a_long_command_is_cut(store):
     saved = burr_md.capture(store, FIRST, command="x" * 480 + " ghp_" + "a1B2" * 9)
     assert "a1B2" not in saved.path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("stated", "counted", "is_odd"),
+    [("High", 0.9, False), ("0.7", 0.7, False), ("90%", 0.8, True), ("7", 0.8, True)],
+)
+def test_a_confidence_that_means_nothing_is_kept_and_pointed_out(
+    store, burr, notices, stated, counted, is_odd
+):
+    saved = resolve(store, confidence=stated)
+    assert Document(saved.path.read_bytes()).get("confidence") == stated
+    assert burr.json("memory", "inspect", saved.id)["confidence"] == counted
+    assert any("counts as the usual 0.8" in text for text in notices) == is_odd

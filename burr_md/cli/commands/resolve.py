@@ -26,7 +26,7 @@ def resolve(
     language: Annotated[str, typer.Option(help="In place of the one detected.")] = "",
     framework: Annotated[str, typer.Option(help="In place of the one detected.")] = "",
     risk: Annotated[str, typer.Option(help="How risky the fix is, such as low.")] = "",
-    confidence: Annotated[str, typer.Option(help="How sure you are, such as high.")] = "",
+    confidence: Annotated[str, typer.Option(help="How sure you are: low, medium, high, or 0 to 1.")] = "",
     project: Annotated[bool, typer.Option("--project", help="Save it in the project, for the team.")] = False,
     as_json: AsJson = False,
 ) -> None:
