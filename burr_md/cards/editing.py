@@ -47,7 +47,7 @@ def add(
     with _redacting(redact, personal=False) as clean:
         title, body = clean(title), clean(body)
     with store.change() as change:
-        above = find_parent(change.tree, parent)
+        above = find_parent(store, change.tree, parent)
         card = Note(change.new_id(), None, "card", Facts(created=timestamp()))
         keys = arrange([card], above, at)
         values = {"title": title, "id": card.id, "order": keys.pop(card), "created": card.facts.created}
@@ -77,7 +77,7 @@ def edit(
     with _redacting(redact, personal=named.kind != "card") as clean:
         title, body, append = (text and clean(text) for text in (title, body, append))
     with store.change() as change:
-        note = change.tree.notes.get(named.id) or find_card(change.tree, card)
+        note = change.tree.notes.get(named.id) or find_card(store, change.tree, card)
         deeds = []
         if title is not None and title != note.title:
             change.edit(note).set("title", title)
@@ -101,7 +101,7 @@ def give_file(store: Store, card: str) -> Found:
     if found.note.path:
         return found
     with found.store.change(f"give {quoted(found.note.title)} a file") as change:
-        change.edit(find_card(change.tree, found.note.id))
+        change.edit(find_card(found.store, change.tree, found.note.id))
     return Found(found.store, change.result, change.result.tree.notes[found.note.id])
 
 
@@ -110,8 +110,10 @@ def move(store: Store, *cards: str, to: str | None = None, at: int | None = None
     """Move cards below `to` (a card, or "root"). With only `at`, reorder them where they are."""
     check_position(at)
     with store.change() as change:
-        moving = _outermost(_named(change, cards))
-        parent = _shared_parent(moving) if to is None and at is not None else find_parent(change.tree, to)
+        moving = _outermost(_named(store, change, cards))
+        parent = (
+            _shared_parent(moving) if to is None and at is not None else find_parent(store, change.tree, to)
+        )
         for card in moving:
             if parent.is_within(card):
                 raise BurrError(
@@ -136,7 +138,7 @@ def move(store: Store, *cards: str, to: str | None = None, at: int | None = None
 def archive(store: Store, *cards: str) -> Outcome:
     """Hide cards, with their subtrees, from reading and search."""
     with store.change() as change:
-        named = _outermost(_named(change, cards))
+        named = _outermost(_named(store, change, cards))
         for card in named:
             if not card.archived:
                 _set_flag(change, card, "archived", True)
@@ -148,7 +150,7 @@ def archive(store: Store, *cards: str) -> Outcome:
 def unarchive(store: Store, *cards: str) -> Outcome:
     """Make cards active again, with their whole subtrees."""
     with store.change() as change:
-        named = _outermost(_named(change, cards))
+        named = _outermost(_named(store, change, cards))
         for card in named:
             if hiding := [above for above in card.ancestors() if above.facts.archived]:
                 raise BurrError(
@@ -166,7 +168,7 @@ def unarchive(store: Store, *cards: str) -> Outcome:
 def remove(store: Store, *cards: str) -> Outcome:
     """Delete cards with their descendants and attachments. `undo` brings them back."""
     with store.change() as change:
-        named = _outermost(_named(change, cards))
+        named = _outermost(_named(store, change, cards))
         gone = tuple(as_card(Found(store, change.snapshot, card), 0, "all") for card in named)
         change.remove(named)
         change.summary = f"remove {_naming(named)}"
@@ -188,7 +190,7 @@ def _redacting(wanted: bool, *, personal: bool) -> Iterator[Callable[[str], str]
         return redact(text) if wanted else text
 
     yield clean
-    redact.report("To keep a card as typed, add --no-redact.")
+    redact.report("To keep a card as typed, add --no-redact on the command line.")
 
 
 def _set_flag(change: Change, note: Note, key: str, on: bool) -> None:
@@ -198,10 +200,10 @@ def _set_flag(change: Change, note: Note, key: str, on: bool) -> None:
         change.edit(note).unset(key)
 
 
-def _named(change: Change, references: Sequence[str]) -> list[Note]:
+def _named(store: Store, change: Change, references: Sequence[str]) -> list[Note]:
     if not references:
         raise BurrError("No card was named.", "Give an id or a title.")
-    return list(dict.fromkeys(find_card(change.tree, reference) for reference in references))
+    return list(dict.fromkeys(find_card(store, change.tree, reference) for reference in references))
 
 
 def _outermost(cards: list[Note]) -> list[Note]:
@@ -213,7 +215,7 @@ def _outermost(cards: list[Note]) -> list[Note]:
 def _shared_parent(cards: list[Note]) -> Note:
     parent = cards[0].parent
     if parent is None or any(card.parent is not parent for card in cards):
-        raise BurrError("Those cards have different parents, so --at alone cannot place them.", "Add --to.")
+        raise BurrError("Those cards have different parents, so a position is not enough.", "Add --to.")
     return parent
 
 

@@ -58,7 +58,7 @@ def _import_burrow(store: Store, source: Path, parent: str | None) -> Imported:
     cards = parse_cards(disk.read_file(source), str(source))
     values = _settings_beside(source)
     with store.change() as change:
-        imported = _add_burrow_cards(change, cards, find_parent(change.tree, parent))
+        imported = _add_burrow_cards(change, cards, find_parent(store, change.tree, parent))
         if values:
             write_settings(store, change, values)
         change.summary = f"import {count(imported.added, 'card')} from {source.name}"
@@ -128,7 +128,7 @@ def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported
         for p in track("Reading", sorted(paths))
     }
     with store.change() as change:
-        imported = _add_files(change, files, find_parent(change.tree, parent))
+        imported = _add_files(change, files, find_parent(store, change.tree, parent))
         change.summary = f"import {count(imported.added, 'card')} from {quoted(source.name)}"
     return imported
 

@@ -1,5 +1,6 @@
 """Offering the tools on the official SDK: their hints, and how notices and refusals reach the agent."""
 
+import re
 import signal
 import threading
 from collections.abc import Callable
@@ -22,6 +23,8 @@ _INSTRUCTIONS = (
     "burr holds the project's cards (tasks, decisions, standing instructions) and verified fixes for errors. "
     "Name a card by its id, its exact title, or a title path such as bugs/flaky test."
 )
+# A flag that stands alone: not in quotes, and not as part of a whole command.
+_FLAG = re.compile(r'`[^`]*`|"[^"]*"|: burr .*|(?<!\S)--(?P<flag>[a-z][a-z-]*)')
 
 
 class _Strict(MCPServer):
@@ -75,11 +78,20 @@ def _guarded(tool: Callable[..., str], turn: threading.Lock) -> Callable[..., st
         try:
             with turn, listening(notices):
                 return "\n".join([tool(**arguments), *notices.heard])
-        except DiscardError as error:
-            raise ToolError(f"discard {error.reason}: {error.cause}") from error
-        except BurrError as error:
-            raise ToolError(str(error).replace("add --global", "set `personal`")) from error
-        except OSError as error:
-            raise ToolError(str(failure(error))) from error
+        except (BurrError, OSError) as error:
+            refusal = _refusal(failure(error) if isinstance(error, OSError) else error, tool)
+            raise ToolError("\n".join([refusal, *notices.heard])) from error
 
     return call
+
+
+def _refusal(error: BurrError, tool: Callable[..., str]) -> str:
+    """Remedies are worded for the command line. An agent is told of the tool's own arguments instead."""
+    if isinstance(error, DiscardError):
+        return f"discard {error.reason}: {error.cause}"
+
+    def reworded(match: re.Match[str]) -> str:
+        name = "personal" if match["flag"] == "global" else match["flag"]
+        return f"`{name}`" if name in signature(tool).parameters else match[0]
+
+    return f"{error.cause}\n{_FLAG.sub(reworded, error.remedy)}".rstrip()

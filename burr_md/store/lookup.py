@@ -37,14 +37,16 @@ def prevailing_copies(notes: Iterable[Found]) -> dict[Note, Found]:
     return {found.note: shared.get((found.note.id, found.note.kind), found) for found in every}
 
 
-def find_card(tree: Tree, reference: str) -> Note:
-    """The card with this id, unique id prefix, title or title path."""
-    return only(reference, matches(tree, reference, cards_only=True))
+def find_card(store: Store, tree: Tree, reference: str) -> Note:
+    """The card in `store`'s tree with this id, unique id prefix, title or title path."""
+    if found := matches(tree, reference, cards_only=True):
+        return only(reference, found)
+    raise _missing(store, tree, reference)
 
 
-def find_parent(tree: Tree, reference: str | None) -> Note:
+def find_parent(store: Store, tree: Tree, reference: str | None) -> Note:
     """Like `find_card`, but nothing, or the word `root`, means the top level."""
-    return tree.root if reference is None or reference in ("", "root") else find_card(tree, reference)
+    return tree.root if reference is None or reference in ("", "root") else find_card(store, tree, reference)
 
 
 def find_note(store: Store, reference: str) -> Found:
@@ -57,9 +59,22 @@ def find_note(store: Store, reference: str) -> Found:
         seen = snapshot if holder is store else holder.refresh()
         if found := by_id(seen.tree, reference):
             return Found(holder, seen, only(reference, found))
-    if store.other and not store.is_home and matches(seen.tree, reference, cards_only=True):
-        raise UnknownError(reference, "The home store has one: add --global.")
-    raise UnknownError(reference)
+    raise _missing(store, snapshot.tree, reference)
+
+
+def _missing(store: Store, tree: Tree, reference: str) -> UnknownError:
+    """Search shows the notes of both stores, so it is no help to send someone there who has come from it."""
+    trees = [tree]
+    if store.other:
+        trees.append(store.other.refresh(quiet=True).tree)
+        if matches(trees[1], reference, cards_only=True):
+            elsewhere = "The project has one: leave out" if store.is_home else "The home store has one: add"
+            return UnknownError(reference, f"{elsewhere} --global.")
+    if note := next((note for each in trees for note in by_id(each, reference)), None):
+        return UnknownError(
+            reference, f"That id is in debugging memory ({note.kind}): see `burr memory --help`."
+        )
+    return UnknownError(reference)
 
 
 def matches(tree: Tree, reference: str, *, cards_only: bool) -> list[Note]:

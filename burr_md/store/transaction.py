@@ -217,7 +217,7 @@ def _explaining_failures(store: Store) -> Iterator[None]:
         ):
             raise BurrError(
                 f"The home store {store.root} cannot be written ({error.strerror}).",
-                "Save in the project instead (`resolve --project`, or a card without --global), "
+                "Save in the project instead (a fix with --project, a card without --global), "
                 "or point BURR_HOME at a folder that you can write.",
             ) from error
         raise disk.failure(error) from error

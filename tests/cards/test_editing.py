@@ -186,3 +186,24 @@ def test_bad_input_is_refused_and_changes_nothing(store, attempt, message):
     with pytest.raises(BurrError, match=message):
         attempt(store)
     assert files(store) == before
+
+
+@pytest.mark.parametrize(
+    "command", ["archive", "unarchive", "remove", "move", "move Here --to", "add New --parent"]
+)
+def test_a_search_hit_that_is_not_a_card_of_this_store_is_refused_with_its_whereabouts(store, burr, command):
+    grow(store, ["Here"])
+    mine = burr_md.add(store.home, "Mine")
+    fix = burr_md.resolve(store, "KeyError: 'port'", cause="Unset.", fix="Set it.", verification="3 passed")
+    for reference, remedy in (
+        (mine.id, "add --global"),
+        (fix.id, "memory (playbook)"),
+        ("Gone", "burr find"),
+    ):
+        assert remedy in burr.refuses(*command.split(), reference)
+    assert (shape(store), shape(store.home)) == (["Here"], ["Mine"])
+
+
+def test_a_projects_card_that_is_sought_at_home_is_refused_with_its_whereabouts(store, burr):
+    grow(store, ["Here"])
+    assert "leave out --global" in burr.refuses("archive", "Here", "--global")

@@ -104,6 +104,29 @@ def test_a_misnamed_or_missing_argument_changes_nothing(store):
     assert shape(store) == [{"Bugs": ["Kid"]}, "Ideas"]
 
 
+def test_a_refusal_names_the_tools_arguments_and_leaves_whole_commands_alone(store, cards):
+    grow(store, [{"Bugs": ["Kid"]}, "Ideas"])
+
+    async def scenario(_, call):
+        assert "Add `to`." in await call("move_cards", cards=["Kid", "Ideas"], at=0, fails=True)
+        mine = re.search(r"\[(\w{8})\]", await call("add_card", title="Mine", personal=True))[1]
+        assert "add `personal`" in await call("archive_cards", cards=[mine], fails=True)
+        write(cards / "by-hand.md", "# By hand\n")
+        for _ in ("Bugs", "Kid", "Ideas"):
+            await call("undo")
+        assert "burr undo --edit" in await call("undo", fails=True)
+
+    drive(scenario)
+
+
+def test_a_refusal_comes_with_its_notices(store):
+    async def scenario(_, call):
+        await call("add_card", title="Mine", personal=True)
+        assert "A newer command on the home store" in await call("undo", fails=True)
+
+    drive(scenario)
+
+
 def test_ctrl_c_ends_the_server_while_its_input_is_still_open(store):
     with subprocess.Popen([*Burr.command, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
