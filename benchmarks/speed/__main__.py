@@ -1,16 +1,17 @@
-"""Time whole processes at several sizes of store, beside each peer that is given, and print two Markdown tables."""
+"""Time whole processes at several sizes of store, beside each peer that is given, and print Markdown tables."""
 
 import argparse
 import compileall
 import json
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import burr_md
 from benchmarks.scratch import scratch_home
 from benchmarks.speed import peers
 from benchmarks.speed.corpus import make_cards
-from benchmarks.speed.timing import Timing, in_turn, timed
+from benchmarks.speed.timing import Timing, in_turn, summary, timed
 from benchmarks.speed.work import Project
 
 Results = dict[str, Timing]
@@ -33,23 +34,26 @@ _RATIOS = (
 )
 
 
-def measure(size: int, options: argparse.Namespace) -> Results:
-    with scratch_home() as folder:
+def build(folder: Path, sizes: list[int], rounds: int) -> dict[int, list[Project]]:
+    """The sizes take turns, so that the machine's drift does not pass for the cost of a larger store."""
+    sources = {}
+    for size in sizes:
         top, cards = make_cards(size)
-        (cards_file := folder / "cards.json").write_text(json.dumps({"version": 2, "cards": top}, indent=2))
-        project = Project(folder / "burr", cards_file, cards)
+        (cards_file := folder / f"{size}.json").write_text(json.dumps({"version": 2, "cards": top}, indent=2))
+        sources[size] = cards_file, cards
+    built = [{size: Project(folder / f"{size}-{n}", *sources[size]) for size in sizes} for n in range(rounds)]
+    return {size: [each[size] for each in built] for size in sizes}
+
+
+def measure(projects: list[Project], options: argparse.Namespace) -> Results:
+    project, results = projects[-1], summary([each.built for each in projects])
+    cards_file, cards = project.cards_file, project.cards
+    with scratch_home() as folder:
         notes = project.folder / ".burr/cards"
         others = peers.ripgrep(notes)
         others |= peers.burrow(options.burrow, folder / "burrow", cards_file) if options.burrow else {}
         others |= peers.qmd(options.qmd, folder / "qmd", notes) if options.qmd else {}
         adding = {name: others.pop(name) for name in list(others) if name.endswith("add")}
-        results = {"import": project.imported}
-        small = size <= 10_000
-        results |= (
-            in_turn({"first index": project.index_afresh}, 3)
-            if small
-            else {"first index": project.index_afresh(0)}
-        )
         with project.serving() as served:
             # What is compared is timed in the same rounds. The last search brings the server level again.
             tasks = {
@@ -62,9 +66,9 @@ def measure(size: int, options: argparse.Namespace) -> Results:
         results |= in_turn({**project.writing(), **adding}, options.rounds)
         bare = {_PYTHON: lambda _: timed([sys.executable, "-c", "pass"], folder)}
         results |= in_turn({**project.hooks(), **bare}, options.rounds * 2)
-        if options.backlog and small:  # past that, one of its searches takes a minute
+        if options.backlog and len(cards) <= 10_000:  # past that, one of its searches takes a minute
             results |= in_turn(peers.backlog(options.backlog, folder / "backlog", cards), 3)
-        if size == options.wear:
+        if len(cards) == options.wear:
             fresh, worn = (Project(folder / name, cards_file, cards) for name in ("fresh", "worn"))
             worn.wear(2000)
             for group in (Project.reading, Project.writing):
@@ -91,6 +95,12 @@ def report(sizes: dict[int, Results]) -> None:
     def ratios(a: str, b: str) -> list[str]:
         return [f"{r[a].seconds / r[b].seconds:.2f}" if a in r and b in r else "" for r in sizes.values()]
 
+    def growth(name: str) -> list[str]:
+        steps = pairwise([{}, *sizes.values()])
+        return [
+            f"{b[name].seconds / a[name].seconds:.1f}" if name in a and name in b else "" for a, b in steps
+        ]
+
     names = list(dict.fromkeys(name for results in sizes.values() for name in results))
     plain = [name for name in names if not name.endswith(("(fresh)", "(worn)"))]
     table("Milliseconds (peak MB)", {name: [shown(r.get(name)) for r in sizes.values()] for name in plain})
@@ -99,6 +109,7 @@ def report(sizes: dict[int, Results]) -> None:
         f"{name}, after 2,000 changes ÷ fresh": ratios(f"{name} (worn)", f"{name} (fresh)") for name in plain
     }
     table("Ratio", rows)
+    table("Time ÷ that at the size before", {name: growth(name) for name in plain})
 
 
 def main() -> None:
@@ -114,9 +125,12 @@ def main() -> None:
         "--wear", type=int, default=10_000, help="the size at which 2,000 changes are made; 0 for none"
     )
     parser.add_argument("--rounds", type=int, default=12)
+    parser.add_argument("--builds", type=int, default=3, help="the rounds of import and first index")
     options = parser.parse_args()
     compileall.compile_dir(burr_md.__path__[0], quiet=1)  # as installing does, unless it is editable
-    report({size: measure(size, options) for size in options.sizes})
+    with scratch_home() as folder:
+        built = build(folder, options.sizes, options.builds)
+        report({size: measure(projects, options) for size, projects in built.items()})
 
 
 main()

@@ -35,11 +35,15 @@ def timed(command: Sequence[str | Path], folder: Path, stdin: str = "", expect: 
 
 
 def in_turn(tasks: Mapping[str, Task], rounds: int) -> dict[str, Timing]:
-    """Each task's median time and highest peak, after one round that is not counted."""
-    runs = [{name: task(number) for name, task in tasks.items()} for number in range(rounds + 1)][1:]
+    """The first round is not counted."""
+    return summary([{name: task(number) for name, task in tasks.items()} for number in range(rounds + 1)][1:])
+
+
+def summary(runs: Sequence[Mapping[str, Timing]]) -> dict[str, Timing]:
+    """Each task's median time and highest peak."""
     return {
         name: Timing(
             statistics.median(run[name].seconds for run in runs), max(run[name].megabytes for run in runs)
         )
-        for name in tasks
+        for name in runs[0]
     }

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 import time
@@ -22,15 +21,13 @@ BURR = Path(sys.executable).with_name("burr-md")
 
 class Project:
     def __init__(self, folder: Path, cards_file: Path, cards: list[Card]) -> None:
-        self.folder, self.cards = folder, cards
+        self.folder, self.cards_file, self.cards = folder, cards_file, cards
         folder.mkdir()
         self.run("init", "--no-hosts")
-        self.imported = self.run("import", str(cards_file))
-
-    def index_afresh(self, number: int) -> Timing:
-        for index in self.folder.glob(".git/burr/main/cache/index-*"):
-            shutil.rmtree(index)
-        return self.run("search", query(number))
+        self.built = {
+            "import": self.run("import", str(cards_file), expect=f"Imported {len(cards):,} cards"),
+            "first index": self.run("search", query(0), expect=".md:"),
+        }
 
     def run(self, *args: str, stdin: str = "", expect: str = "") -> Timing:
         return timed([BURR, *args], self.folder, stdin, expect)
