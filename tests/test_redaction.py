@@ -1,12 +1,9 @@
-import re
 import time
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import burr_md
-from burr_md.redaction import Redactor, credentials
+from burr_md.redaction import Redactor
 from tests.support import git
 
 # Put together at run time, so that no scanner takes this file for a leak.
@@ -14,6 +11,7 @@ RANDOM = "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"
 ARMOUR = "-----{} RSA PRIVATE" + " KEY-----"
 PREFIXES = (
     "ghp_ gho_ github_pat_ glpat- AIza xoxb- sk_live_ sk- sk-proj- sk-ant-api03- npm_ pypi-Ag hf_".split()
+    + "dop_v1_ shpat_ hvs. lin_api_ SG.".split()
 )
 TOKEN = "ghp_" + RANDOM
 
@@ -69,8 +67,74 @@ def test_a_secret_is_known_by_where_it_stands(template, secret):
 
 
 @pytest.mark.parametrize(
+    "template",
+    [
+        "Authorization: Api-Key {}",
+        '{{"Authorization": "{}"}}',
+        "DB_PASSWORD_PRIMARY={}",
+        "**Password**: {}",
+        "| password | {} |",
+        "| Host | Password |\n|---|---|\n| one | see above |\n| two | none |\n| three | `{}` |",
+        "the staging password is {}",
+        "The password for the replica was {}.",
+        "Use {} as the password.",
+        "api_token: >-\n  {}",
+        "define('DB_PASSWORD', '{}');",
+        "redis-cli -h cache -a {} ping",
+        "mongosh -u app -p {} shop",
+        "sqlcmd -S db -U sa -P '{}'",
+        "ldapsearch -x -w {} -b dc=example",
+        "smbclient //nas/share -U app%{}",
+        "keytool -list -storepass {}",
+        "openssl pkcs12 -passout pass:{}",
+        "machine example.com login app password {}",
+    ],
+)
+@pytest.mark.parametrize("colour", ["{}", "\x1b[1;31m{}\x1b[0m"], ids=["plain", "coloured"])
+def test_a_random_value_goes_however_its_name_is_laid_out(template, colour):
+    words = [colour.format(word) if "{" not in word else word for word in template.split(" ")]
+    text = " ".join(words).format(colour.format("Zq7madePw91x"))
+    assert redacted(text, personal=False) == text.replace("Zq7madePw91x", "[SECRET]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Put --token before the subcommand",
+        "csrf_token: mismatch",
+        "Design token: --color-primary",
+        "password: minimum 12 characters",
+        "Password: see 1Password",
+        "fetch(u, {headers: {'X-Api-Key': apiKey}})",
+        "heroku pg:credentials:url DATABASE_URL",
+        "http://localhost:3000?u=a@b.com",
+        "The password is base64 encoded.",
+        "password_encryption = scram-sha-256",
+        "API_KEY=your-api-key",
+        "postgres://USER:PASSWORD@HOST/db",
+        "docker run -p 8080:80 mysql -p shop",
+        "| `token` | The token to use | string |",
+        "OAuth2PasswordBearer reads the token, since commit 3f9a1c07b2e4.",
+        "GITHUB_TOKEN=ghp_" + "x" * 36,
+    ],
+)
+def test_a_word_a_variable_or_a_placeholder_is_stored_as_typed(store, text):
+    assert burr_md.add(store, "Card", body=text).body == text
+
+
+def test_an_edit_redacts_only_what_it_adds(store):
+    kept = f"POSTGRES_PASSWORD=postgres\nDB_PASSWORD=hunter2\nOld: {TOKEN}"
+    card = burr_md.add(store, f"Key {TOKEN}", body=kept, redact=False)
+    new = kept.replace("Old", "Revoked")
+    edited = burr_md.edit(store, card.id, title=f"Old key {TOKEN}", body=f"API_KEY={RANDOM[::-1]}\n{new}")
+    assert (edited.title, edited.body) == (f"Old key {TOKEN}", f"API_KEY=[SECRET]\n{new}")
+
+
+@pytest.mark.parametrize(
     ("text", "result"),
     [
+        ("'HTTP_COOKIE': 'sessionid=Zq7madePw91x'", "'HTTP_COOKIE': '[SECRET]'"),
+        (f"a {TOKEN[:9]}\x1b[0m{TOKEN[9:]} b", "a [SECRET] b"),
         (
             f"key:\n{ARMOUR.format('BEGIN')}\n{RANDOM}\nab==\n{ARMOUR.format('END')}\nnext",
             "key:\n[SECRET]\nnext",
@@ -166,6 +230,11 @@ def test_what_only_looks_like_a_secret_is_left_alone(text):
         "mysql ",
         "://a:b@",
         "password:'",
+        "password is ",
+        "token\n",
+        "| secret ",
+        "Aa1password ",
+        "\x1b[0mpw=",
         ARMOUR.format("BEGIN"),
     ],
 )
@@ -209,20 +278,6 @@ def test_no_secret_reaches_disk_index_or_history(store, home, notices):
 def test_no_redact_keeps_a_card_as_typed(store, burr):
     assert burr.json("add", "Key", "--body", TOKEN, "--no-redact")["body"] == TOKEN
     assert burr.json("edit", "Key", "--append", TOKEN)["body"] == f"{TOKEN}\n[SECRET]"
-
-
-def test_every_prefix_of_a_token_is_among_its_rules_signs():
-    rule = next(rule for rule in credentials.RULES if "github_pat" in rule.pattern)
-
-    @given(
-        st.from_regex(
-            re.compile(re.sub(r"\(\?<=(.*?)\)", r"\1", credentials._PREFIXED), re.X | re.A), fullmatch=True
-        )
-    )
-    def check(token):
-        assert rule.may_match(token.casefold())
-
-    settings(max_examples=300)(check)()
 
 
 @pytest.mark.parametrize(

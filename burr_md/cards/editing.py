@@ -44,8 +44,9 @@ def add(
     """Make a card below `parent`, at position `at` among its active siblings or else last."""
     _check_title(title)
     check_position(at)
+    _check_size(title, body)
     with _redacting(redact, personal=False) as clean:
-        title, body = clean(title), clean(body)
+        title, body = clean(title, ""), clean(body, "")
     with store.change() as change:
         above = find_parent(store, change.tree, parent)
         card = Note(change.new_id(), None, "card", Facts(created=timestamp()))
@@ -74,10 +75,11 @@ def edit(
     if title is not None:
         _check_title(title)
     store, _, named = find_note(store, card)
-    with _redacting(redact, personal=named.kind != "card") as clean:
-        title, body, append = (text and clean(text) for text in (title, body, append))
-    with store.change() as change:
+    _check_size(title, body, append)
+    with _redacting(redact, personal=named.kind != "card") as clean, store.change() as change:
         note = change.tree.notes.get(named.id) or find_card(store, change.tree, card)
+        title, append = title and clean(title, note.title), append and clean(append, "")
+        body = body and clean(body, change.snapshot.body(note))
         deeds = []
         if title is not None and title != note.title:
             change.edit(note).set("title", title)
@@ -180,16 +182,15 @@ def _check_title(title: str) -> None:
         raise BurrError("A card's title cannot be empty.", 'Give one, as in: burr add "Flaky login test"')
 
 
+def _check_size(*texts: str | None) -> None:
+    if any(text and len(text) > NOTE_LIMIT for text in texts):
+        raise too_large()
+
+
 @contextmanager
-def _redacting(wanted: bool, *, personal: bool) -> Iterator[Callable[[str], str]]:
+def _redacting(wanted: bool, *, personal: bool) -> Iterator[Callable[[str, str], str]]:
     redact = Redactor(personal=personal)
-
-    def clean(text: str) -> str:
-        if len(text) > NOTE_LIMIT:
-            raise too_large()
-        return redact(text) if wanted else text
-
-    yield clean
+    yield redact if wanted else lambda text, _: text
     redact.report("To keep a card as typed, add --no-redact on the command line.")
 
 

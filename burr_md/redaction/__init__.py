@@ -1,14 +1,18 @@
 """Removing secrets from text before it is stored, in time linear in the text."""
 
 import re
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from burr_md.notices import notify
-from burr_md.redaction import credentials
+from burr_md.redaction import clients, named, nearby, shapes
 from burr_md.redaction import personal as personal_details
-from burr_md.redaction.rule import SECRET
+from burr_md.redaction.names import passages_with_names
+from burr_md.redaction.rule import SECRET, Rule
+from burr_md.text.colour import ESCAPE, may_have_escapes
 from burr_md.text.wording import count
 
 
@@ -21,16 +25,7 @@ class Finding(NamedTuple):
 
 def find_secrets(text: str, *, personal: bool = False) -> Iterator[Finding]:
     """Credentials and, if asked, what identifies a person or a network; in order, never overlapping."""
-    folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as a pattern that ignores case sees it
-    found = [
-        Finding(
-            rule.kind, match.start(match.lastindex or 0), match.end(match.lastindex or 0), rule.replacement
-        )
-        for rule in (*credentials.RULES, *(personal_details.RULES if personal else ()))
-        if rule.may_match(folded)
-        for match in re.finditer(rule.pattern, text)
-        if rule.applies(match)
-    ]
+    found = _behind_colour(text, personal) if may_have_escapes(text) else _by_rules(text, personal)
     previous = None
     for finding in sorted(found, key=lambda finding: (finding.start, finding.replacement != SECRET)):
         if previous is None or finding.start >= previous.end:
@@ -43,6 +38,57 @@ def find_secrets(text: str, *, personal: bool = False) -> Iterator[Finding]:
         yield previous
 
 
+def _by_rules(text: str, personal: bool) -> list[Finding]:
+    found = _matching(text, (*shapes.RULES, *clients.RULES, *(personal_details.RULES if personal else ())))
+    passages = list(passages_with_names(text))
+    for offset, end in passages:
+        passage = text[offset:end]
+        near = [Finding("secret", *span, SECRET) for span in nearby.near_names(passage)]
+        for each in (*_matching(passage, named.RULES), *near):
+            found.append(each._replace(start=offset + each.start, end=offset + each.end))
+    return found + [Finding("secret", *span, SECRET) for span in (nearby.in_tables(text) if passages else ())]
+
+
+def _matching(text: str, rules: Iterable[Rule]) -> list[Finding]:
+    folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as a pattern that ignores case sees it
+    return [
+        Finding(rule.kind, *match.span(match.lastindex or 0), rule.replacement)
+        for rule in rules
+        if rule.may_match(folded)
+        for match in re.finditer(rule.pattern, text)
+        if rule.applies(match)
+    ]
+
+
+def _behind_colour(text: str, personal: bool) -> list[Finding]:
+    """A colour code may stand between a name and its value, or inside either."""
+    pieces = re.split(f"({ESCAPE})", text)
+    shown = pieces[::2]
+    ends = list(accumulate(map(len, shown)))
+    hidden = [0, *accumulate(map(len, pieces[1::2]))]
+
+    def original(offset: int) -> int:
+        return offset + hidden[bisect(ends, offset)]
+
+    return [
+        found._replace(start=original(found.start), end=original(found.end - 1) + 1)
+        for found in _by_rules("".join(shown), personal)
+    ]
+
+
+def _added(findings: list[Finding], text: str, before: str, personal: bool) -> Iterator[Finding]:
+    """Those that an edit brings: neither on lines that were there, nor a secret that was there on another line."""
+    old_lines = set(before.splitlines())
+    old_secrets = {before[start:end] for _, start, end, _ in find_secrets(before, personal=personal)}
+    lines = text.splitlines(keepends=True)
+    ends = list(accumulate(map(len, lines)))
+    is_old = [line.rstrip("\r\n") in old_lines for line in lines]
+    for found in findings:
+        on_old_lines = all(is_old[bisect(ends, found.start) : bisect(ends, found.end - 1) + 1])
+        if not on_old_lines and text[found.start : found.end] not in old_secrets:
+            yield found
+
+
 class Redactor:
     """Cleans the texts of one command, then says once what it took out."""
 
@@ -50,9 +96,13 @@ class Redactor:
         self._personal = personal
         self._removed: set[tuple[str, str]] = set()
 
-    def __call__(self, text: str) -> str:
+    def __call__(self, text: str, before: str = "") -> str:
+        """`before` is the text that this one replaces. What is kept of it stays as it is."""
+        found = list(find_secrets(text, personal=self._personal)) if text else []
         pieces, at = [], 0
-        for kind, start, end, replacement in find_secrets(text, personal=self._personal) if text else ():
+        for kind, start, end, replacement in (
+            _added(found, text, before, self._personal) if found and before else found
+        ):
             pieces += [text[at:start], replacement]
             self._removed.add((kind, text[start:end]))
             at = end

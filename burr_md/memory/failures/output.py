@@ -2,18 +2,15 @@
 
 import re
 
+from burr_md.text.colour import ESCAPE, may_have_escapes
 from burr_md.text.encoding import well_formed
 
-_ESCAPE = (
-    r"\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
-    r"|(?:\x1b|\\x1b|\\033|\\u001b|␛)\[[0-9;?]{0,40}[A-Za-z]|\x1b[()][A-Z0-9]"
-)
 _KEPT = 6000
 
 
 def plain(text: str) -> str:
     """Without colour codes, or the progress that a carriage return has overwritten."""
-    text = re.sub(_ESCAPE, "", text) if "\x1b" in text or "\\" in text or "␛" in text else text
+    text = re.sub(ESCAPE, "", text) if may_have_escapes(text) else text
     rows = well_formed(text).replace("\0", "").split("\n")
     return "\n".join(row.rstrip().rpartition("\r")[2] for row in rows).strip("\n")
 
