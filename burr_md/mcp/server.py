@@ -1,5 +1,6 @@
 """Offering the tools on the official SDK: their hints, and how notices and refusals reach the agent."""
 
+import gc
 import re
 import signal
 import threading
@@ -66,6 +67,7 @@ def serve() -> None:
                 structured_output=False,
             )
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the SDK would go on waiting for stdin to close
+    gc.freeze()  # all that is loaded by now stays, so collecting need not look at it
     server.run("stdio")
 
 
@@ -81,6 +83,10 @@ def _guarded(tool: Callable[..., str], turn: threading.Lock) -> Callable[..., st
         except (BurrError, OSError) as error:
             refusal = _refusal(failure(error) if isinstance(error, OSError) else error, tool)
             raise ToolError("\n".join([refusal, *notices.heard])) from error
+        finally:
+            # A tree of notes is full of cycles. Python frees old ones so rarely that outdated trees would pile up.
+            if gc.get_count()[2]:
+                gc.collect()
 
     return call
 

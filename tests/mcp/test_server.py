@@ -1,14 +1,19 @@
 """The SDK's own client drives `burr mcp` over stdio."""
 
 import asyncio
+import gc
 import json
 import os
 import re
 import signal
 import subprocess
+import threading
 
 from mcp import Client, StdioServerParameters
 
+from burr_md.mcp.server import _guarded
+from burr_md.mcp.tools import Tools
+from burr_md.store.tree import Tree
 from tests.support import Burr, grow, shape, write
 
 
@@ -134,3 +139,14 @@ def test_ctrl_c_ends_the_server_while_its_input_is_still_open(store):
         assert server.stdout.readline()
         server.send_signal(signal.SIGINT)
         assert server.wait(10) == -signal.SIGINT
+
+
+def test_a_long_lived_server_keeps_no_outdated_tree(store, cards):
+    for number in range(1500):
+        write(cards / f"{number % 10}/{number}.md", f"---\nid: {0xA0000000 + number:x}\n---\napple\n")
+    tools, turn = Tools(), threading.Lock()
+    edit, search = (_guarded(tool, turn) for tool in (tools.edit_card, tools.search))
+    for number in range(25):
+        edit(card=f"{0xA0000000 + number:x}", append=f"word{number:02}")
+        assert f"[{0xA0000000 + number:x}]" in search(query=f"word{number:02}")
+    assert sum(isinstance(each, Tree) for each in gc.get_objects()) <= 5
