@@ -1,4 +1,4 @@
-"""Many writers, sudden death and merged branches: how many notes are lost, doubled or cut?
+"""Many writers, editors, sudden death, damaged history and merged branches: how many notes are lost, doubled or cut?
 
 Each part works on real files with real git and real processes, and counts from what is on disk. POSIX only.
 """
@@ -16,6 +16,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import burr_md
+from benchmarks.damage import damaged_history
+from benchmarks.editors import beside_editors
 from benchmarks.scratch import scratch_home
 from burr_md import Store
 
@@ -222,10 +224,13 @@ def main() -> None:
     parser.add_argument(
         "--rounds", type=int, default=200, help="how many kills, and how many merges of each kind"
     )
+    parser.add_argument("--saves", type=int, default=10_000, help="how many saves the editors make")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     parts = {
         "16 writers x 25 changes, 2 readers": lambda: many_writers(16, 25),
+        "three editors": lambda: beside_editors(options.saves, options.seed),
+        "each file of history damaged": damaged_history,
         f"{options.rounds} kill -9": lambda: sudden_deaths(options.rounds, options.seed),
         "merges: add, edit, reorder, archive": lambda: merges(options.rounds, NEVER_CONFLICT, options.seed),
         "merges: also move and remove": lambda: merges(options.rounds, MIXED, options.seed),
@@ -235,7 +240,7 @@ def main() -> None:
         tally = run()
         harm = {
             name: tally.pop(name, 0)
-            for name in (("lost",) if "merges" in label else ("lost", "doubled", "cut"))
+            for name in (("lost", "doubled", "cut") if label[0].isdigit() else ("lost",))
         }
         failed |= any(harm.values()) or bool(
             {"misplaced", "torn reads", "next command failed"} & tally.keys()

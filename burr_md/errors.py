@@ -23,6 +23,23 @@ class StaleError(BurrError):
         super().__init__(f"{path} changed while burr was working on it.", "Run the command again.")
 
 
+class ConflictError(BurrError):
+    """Two versions of a note changed the same thing. `reason` completes a sentence that starts with the note."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"The note {reason}.", "Merge the two versions by hand.")
+        self.reason = reason
+
+
+class EncodingError(BurrError):
+    """An edit cannot be written in the encoding that its file has."""
+
+    def __init__(
+        self, cause: str, remedy: str = "Save the file as UTF-8 in an editor, and try again."
+    ) -> None:
+        super().__init__(cause, remedy)
+
+
 class DiscardError(BurrError):
     """A refusal to save something in debugging memory. `reason` is a short, stable name for why."""
 

@@ -16,7 +16,6 @@ from burr_md.hosts.events import Event, Reply
 from burr_md.notices import Collector, listening
 from burr_md.runtime import traces
 from burr_md.runtime.dispatch import HostSession
-from burr_md.text.encoding import decode
 
 PATIENCE = 1.5  # seconds; Python's own start must fit in the rest of two
 PAYLOAD_LIMIT = 16 * 1024 * 1024
@@ -38,7 +37,7 @@ class _Hook:
                 pass
             raise BurrError("The payload is larger than 16 MB.")
         try:
-            self._payload = json.loads(decode(data))
+            self._payload = json.loads(data.decode("utf-8-sig", "replace"))
             events = list(host.events(self._payload))
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise BurrError(f"The payload is not one that burr knows ({type(error).__name__}).") from error

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import burr_md
@@ -37,6 +38,34 @@ def files(store):
     return {
         name: path.read_bytes() for name, path in found.items() if not name.startswith(("local/", ".state/"))
     }
+
+
+def git_state(repo):
+    """Every byte of a repository, bar burr's own folder in it."""
+    paths = (path for path in (repo / ".git").rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in paths if not path.is_relative_to(repo / ".git/burr")}
+
+
+_interruptions = []
+
+
+def _interrupt(event, args):
+    if _interruptions and event == "os.rename" and any("/cards/" in str(path) for path in args[:2]):
+        _interruptions.pop()()
+
+
+sys.addaudithook(_interrupt)
+
+
+@contextmanager
+def during_the_renames(action, after=0):
+    """Run `action` once, just before burr renames a card's file, or `after` that many have been renamed."""
+    _interruptions[:] = [action, *[lambda: None] * after]
+    try:
+        yield
+        assert not _interruptions
+    finally:
+        _interruptions.clear()
 
 
 def settle(store):

@@ -7,7 +7,7 @@ import burr_md
 from burr_md.hosts.kit import Kit
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
-from burr_md.text.markdown import relative_links
+from burr_md.text.markdown import Markdown
 from docs.write_commands import PAGE, commands, reference
 from tests.support import ROOT
 
@@ -55,7 +55,8 @@ def test_the_manual_and_the_skills_name_only_real_commands_and_flags():
 
 
 def test_links_lead_somewhere():
-    links = [(page, target) for page, text in PAGES.items() for _, target in relative_links(text)]
+    every = [(page, link.target) for page, text in PAGES.items() for link in Markdown(text).links]
+    links = [(page, target.partition("#")[0]) for page, target in every if ":" not in target]
     assert links
     assert [link for link in links if not (link[0].parent / link[1]).exists()] == []
     for page, text in PAGES.items():

@@ -19,7 +19,7 @@ _LIBRARIES = {
     "fractional_indexing",
     "tomlkit",
 }
-_LIBRARIES |= {"mcp", "pydantic", "starlette", "uvicorn", "jinja2", "markdown_it", "pygments"}
+_LIBRARIES |= {"mcp", "pydantic", "starlette", "uvicorn", "jinja2", "markdown_it", "pygments", "chardet"}
 _PARSING = {"yaml", "frontmatter"}
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from burr_md.cards.reading import Showing, fold
 from burr_md.errors import BurrError
 from burr_md.settings import truth
+from burr_md.store.disk import read_file
 from burr_md.store.notes.names import usable_id
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
@@ -15,6 +17,8 @@ from burr_md.store.tree import Note
 from burr_md.text import dates
 from burr_md.text.json_file import parse_json
 from burr_md.text.wording import quoted
+
+_FILE_LIMIT = 512 * 1024 * 1024  # Node has no longer string, so Burrow cannot have written more
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,13 @@ class BurrowCard:
     children: list["BurrowCard"] = field(default_factory=list)
 
 
-def parse_cards(data: bytes, name: str) -> list[BurrowCard]:
+def read_cards(path: Path) -> list[BurrowCard]:
     """The whole file, checked before any of it is used."""
 
     def malformed(problem: str) -> BurrError:
-        return BurrError(f"{name}: {problem}.", "Correct the file and import it again. Nothing was imported.")
+        return BurrError(f"{path}: {problem}.", "Correct the file and import it again. Nothing was imported.")
 
-    top = _lower_keys(parse_json(data, name))
+    top = _lower_keys(parse_json(read_file(path, _FILE_LIMIT), str(path)))
     if not isinstance(top, dict) or not isinstance(top.get("cards", top.get("items")), list):
         raise malformed('this is not a Burrow cards.json, which has a list of "cards"')
     if str(top.get("version", 1)).strip() not in ("1", "2", "1.0", "2.0"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from burr_md import settings
-from burr_md.cards.burrow import BurrowCard, parse_cards
+from burr_md.cards.burrow import BurrowCard, read_cards
 from burr_md.cards.ordering import keys_at_end
 from burr_md.errors import BurrError
 from burr_md.notices import notify, track
@@ -55,7 +55,7 @@ def import_cards(store: Store, path: str | os.PathLike[str], *, parent: str | No
 
 
 def _import_burrow(store: Store, source: Path, parent: str | None) -> Imported:
-    cards = parse_cards(disk.read_file(source), str(source))
+    cards = read_cards(source)
     values = _settings_beside(source)
     with store.change() as change:
         imported = _add_burrow_cards(change, cards, find_parent(store, change.tree, parent))
@@ -123,8 +123,9 @@ def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported
             notify(f"Skipped {source.parent / path}: {reason}.")
     # A folder such as `.notes` would be hidden in the store too.
     top = source.name.strip(".~#") or "imported"
+    limit = disk.ATTACHMENT_LIMIT if source.is_dir() else disk.NOTE_LIMIT
     files = {
-        top + p[len(source.name) :]: disk.read_file(source.parent / p)
+        top + p[len(source.name) :]: disk.read_file(source.parent / p, limit)
         for p in track("Reading", sorted(paths))
     }
     with store.change() as change:

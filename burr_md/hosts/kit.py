@@ -18,7 +18,9 @@ from burr_md.hosts.pieces import Entry, File, Section
 from burr_md.store.location import checkout_at
 from burr_md.templates import template
 
-LAUNCHERS = ".burr/.state/bin"
+# Below `.git`, where no `git pull` in the home store can write. The first release's wiring names the other folder.
+LAUNCHERS = ".burr/.state/.git/bin"
+FIRST_LAUNCHERS = ".burr/.state/bin"
 # Not `burr`, which on a teammate's machine may be another program. No braces, which some hosts would expand.
 _PATH = f'PATH="$BURR_HOME/{LAUNCHERS}:$HOME/{LAUNCHERS}:$PATH"'
 

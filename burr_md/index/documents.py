@@ -15,7 +15,7 @@ from burr_md.index.terms import terms
 from burr_md.store.notes.layout import NOTHING, OWN_KEYS, SECTIONS
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.tree import Note
-from burr_md.text.markdown import sections, unfenced
+from burr_md.text.sections import sections, unfenced
 from burr_md.text.wording import one_line
 
 LONGEST = 8192  # terms; a longer field counts as this long

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from burr_md.store.disk import read_if_present
+from burr_md.store.disk import NOTE_LIMIT, read_if_present
 from burr_md.store.location import find_checkout
 from burr_md.text.encoding import decode
 
@@ -82,7 +82,9 @@ def languages_of_project(folder: Path) -> list[str]:
 
 def manifests(folder: Path) -> str:
     """The text of the files in which the project names its dependencies."""
-    return "\n".join(decode(read_if_present(path) or b"")[:200_000] for _, path in _markers(folder))
+    return "\n".join(
+        decode((read_if_present(path, NOTE_LIMIT) or b"")[:200_000]) for _, path in _markers(folder)
+    )
 
 
 def _markers(folder: Path) -> list[tuple[str, Path]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from burr_md.store.lookup import Found
 from burr_md.store.notes.document import Document
 from burr_md.store.notes.layout import NOTHING, SECTIONS
-from burr_md.text import markdown
+from burr_md.text.sections import bullets, contained, fenced, section_spans, sections, unfenced
 
 _OWN_HEADING = rf"## +(?:{'|'.join(SECTIONS)}):?\s*$"
 
@@ -36,21 +36,20 @@ class Record:
 
 def read_record(document: Document, title: str) -> Record:
     """Files written by hand may lack any section. With no Error, the title stands for it."""
-    parts = markdown.sections(document.body, SECTIONS)
+    parts = sections(document.body, SECTIONS)
 
     def part(name: str) -> str:
         text = parts.get(name, "")
-        return "" if text.strip() in NOTHING else re.sub(rf"(?im)^\\({_OWN_HEADING})", r"\1", text)
+        return "" if text.strip() in NOTHING else re.sub(rf"(?im)^(  )?\\({_OWN_HEADING})", r"\1\2", text)
 
-    bullets = re.split(r"(?m)^[-*] +", f"{part('Failed Attempts')}\n{part('Attempted Fixes')}")
     return Record(
-        error=markdown.unfenced(part("Error")) or title,
-        stack=markdown.unfenced(part("Stack")),
+        error=unfenced(part("Error")) or title,
+        stack=unfenced(part("Stack")),
         cause=part("Root Cause").strip(),
         fix=part("Fix").strip(),
-        attempts=tuple(text.replace("\n  ", "\n").strip() for text in bullets if text.strip()),
+        attempts=(*bullets(part("Failed Attempts")), *bullets(part("Attempted Fixes"))),
         why=part("Why keep").strip(),
-        verification=markdown.unfenced(part("Verification")),
+        verification=unfenced(part("Verification")),
         context="\n\n".join(filter(None, [_preamble(parts[""]), part("Context").strip()])),
         occurrences=part("Other Occurrences").strip(),
         command=document.get("command"),
@@ -87,7 +86,7 @@ def occurrence(record: Record, title: str, known: str) -> str:
         ran + exited
         if is_new(record.command) or (record.exit_code and record.exit_code not in known)
         else "",
-        markdown.fenced(record.failure) if is_new(record.error) or is_new(record.stack) else "",
+        fenced(record.failure) if is_new(record.error) or is_new(record.stack) else "",
         record.occurrences if is_new(record.occurrences) else "",
     ]
     return "\n\n".join(filter(None, parts))
@@ -151,7 +150,7 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 def _sections(record: Record, attempts_name: str) -> dict[str, str]:
     def output(text: str) -> str:
-        return markdown.fenced(text) if text else ""
+        return fenced(text) if text else ""
 
     return {
         "Error": output(record.error),
@@ -167,12 +166,7 @@ def _sections(record: Record, attempts_name: str) -> dict[str, str]:
 
 
 def _prose(text: str) -> str:
-    """Someone's Markdown, made unable to open a section or to swallow the next one in an unclosed fence."""
-    rows = [
-        f"\\{line}" if is_prose and re.match(_OWN_HEADING, line, re.I) else line
-        for _, line, is_prose in markdown.lines(text.strip())
-    ]
-    return "\n".join(filter(None, ["\n".join(rows), markdown.open_fence(text.strip())]))
+    return contained(text.strip(), SECTIONS)
 
 
 def _joined(parts: Mapping[str, str]) -> str:
@@ -181,7 +175,7 @@ def _joined(parts: Mapping[str, str]) -> str:
 
 def _extend_section(document: Document, name: str, content: str) -> None:
     body = document.body
-    spans = markdown.section_spans(body, SECTIONS)
+    spans = section_spans(body, SECTIONS)
     if name in spans:
         start, end = spans[name]
         old = body[start:end].strip("\n")

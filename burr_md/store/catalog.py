@@ -14,6 +14,10 @@ from burr_md.store.listing import EMPTY, UNSETTLED, Lister, Listing, loose_in, p
 from burr_md.store.notes import names
 from burr_md.store.snapshot import Snapshot, blob_id
 
+# The files that changed last are those that are being edited. With their bytes at hand, a command need not start
+# over at every save.
+_KEPT_IN_MEMORY = 16
+
 
 class Catalog:
     """`previous` is the snapshot before the latest difference that it found on disk."""
@@ -26,6 +30,7 @@ class Catalog:
         self.listing, folders, shape, digest = self._file.load() if self._file else NOTHING
         self._snapshot = Snapshot(Files(folders), digest, self._read, shape)
         self._unsaved = False
+        self._just_read: dict[str, bytes] = {}
         self.previous: Snapshot | None = None
 
     def lister(self) -> Lister:
@@ -92,7 +97,12 @@ class Catalog:
                 if not isinstance(error, FileNotFoundError):
                     loose[path] = f"it cannot be read ({error.strerror})"
                 continue
-            if (blob := blob_id(data)) != before.files.get(path):
+            blob = blob_id(data)
+            if len(data) <= disk.NOTE_LIMIT:
+                self._just_read[blob] = self._just_read.pop(blob, data)
+                if len(self._just_read) > _KEPT_IN_MEMORY:
+                    del self._just_read[next(iter(self._just_read))]
+            if blob != before.files.get(path):
                 files[path] = before.files.file_for(path, blob, partial(bytes, data))
         files |= {path: None for path in (*gone, *unread) if path in before.files}
         listing = _unsettled(listing, unread)
@@ -102,6 +112,8 @@ class Catalog:
             self.previous, self._snapshot = before, before.after(files, self._read)
 
     def _read(self, path: str, blob: str) -> bytes:
+        if blob in self._just_read:
+            return self._just_read[blob]
         data = disk.read_if_present(f"{self._root}/{path}")
         if data is None or blob_id(data) != blob:
             raise StaleError(path)

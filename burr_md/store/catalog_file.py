@@ -16,7 +16,7 @@ from burr_md.store.shape import Shape
 Row = TypeVar("Row")
 
 # Raise the number whenever the same bytes would give different facts, or the same files another shape.
-_VERSION = b"burr catalog 4, python %d.%d\n" % sys.version_info[:2]
+_VERSION = b"burr catalog 5, python %d.%d\n" % sys.version_info[:2]
 _CHECK = 4  # bytes
 _RECENT_SHARE = 0.2  # of the whole one's size, past which that is written anew
 
@@ -96,7 +96,7 @@ def _write(path: Path, base: bytes, payload: bytes) -> bytes:
 
 
 def _read(path: Path, base: bytes) -> tuple[bytes, memoryview] | None:
-    data, start = disk.read_if_present(path) or b"", len(_VERSION) + _CHECK
+    data, start = disk.read_if_present(path, None) or b"", len(_VERSION) + _CHECK
     payload = memoryview(data)[start:]
     check = zlib.crc32(payload, zlib.crc32(base)).to_bytes(_CHECK)
     return (check, payload) if payload and data[:start] == _VERSION + check else None

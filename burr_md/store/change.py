@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, EncodingError
 from burr_md.store.history.entry import Entry, Kind
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import open_document, read_facts
@@ -269,7 +269,10 @@ class Change:
 
     def _checked(self, note: Note, document: "Document") -> bytes:
         """The edited file, after making sure that it reads back as meant."""
-        data = document.to_bytes()
+        try:
+            data = document.to_bytes()
+        except EncodingError as error:
+            raise EncodingError(f"{note.path} cannot be edited. {error.cause}") from None
         facts = read_facts(data)
         if not document.get("title").strip() and facts.title != note.facts.title:
             document.set("title", note.title)  # it came from a heading, which the new body has replaced

@@ -1,5 +1,6 @@
 """A store's `config.json` files: reading the settings in force, and changing one."""
 
+import errno
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -32,7 +33,12 @@ def read_config(path: Path) -> dict[str, object]:
 
 
 def _read(path: Path) -> bytes:
-    return ((not path.parent.is_symlink() and disk.read_if_present(path)) or b"")[:NOTE_LIMIT]
+    try:
+        return b"" if path.parent.is_symlink() else disk.read_file(path, NOTE_LIMIT)
+    except OSError as error:
+        if error.errno == errno.EFBIG:
+            raise disk.failure(error) from None
+        return b""
 
 
 def config_files(store: Store) -> list[tuple[str, Path]]:

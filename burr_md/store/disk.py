@@ -10,20 +10,26 @@ from pathlib import Path
 from burr_md.errors import BurrError
 
 NOTE_LIMIT = 5 * 1024 * 1024
+ATTACHMENT_LIMIT = 100 * 1024 * 1024
 
 NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
-def read_file(path: Path | str) -> bytes:
+def read_file(path: Path | str, limit: int | None = ATTACHMENT_LIMIT) -> bytes:
+    """A file of more than `limit` bytes is refused by its size, without being read."""
     with open(os.open(path, os.O_RDONLY | NO_FOLLOW), "rb", buffering=0) as file:
-        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "Not an ordinary file", str(path))
+        if limit is not None and status.st_size > limit:
+            sizes = f"{status.st_size / 2**20:,.1f} MB, and the limit is {limit >> 20} MB"
+            raise OSError(errno.EFBIG, f"The file is too large ({sizes})", str(path))
         return file.readall()
 
 
-def read_if_present(path: Path | str) -> bytes | None:
+def read_if_present(path: Path | str, limit: int | None = ATTACHMENT_LIMIT) -> bytes | None:
     try:
-        return read_file(path)
+        return read_file(path, limit)
     except OSError:
         return None
 
@@ -91,6 +97,7 @@ def failure(error: OSError, remedy: str = "") -> BurrError:
     remedies = {
         errno.ENOSPC: "Free some disk space and run the command again.",
         errno.EDQUOT: "Free some disk space and run the command again.",
+        errno.EFBIG: "Split it, or shorten it.",
         errno.ENAMETOOLONG: "The system limits the length of a path: put the card less deep in the tree.",
     }
     cause = f"{error.strerror or error}{': ' if where else '.'}{where}"

@@ -62,13 +62,28 @@ def run_private(
     git_dir: Path, *args: str, stdin: Iterable[bytes] | None = None, lock: int | None = None
 ) -> bytes:
     """Run git on one of burr's own repositories. It inherits `lock`, and so holds it if burr is killed."""
-    environment = {**_PRIVATE_ENVIRONMENT, "GIT_DIR": str(git_dir)}
-    return _run(git_dir, _PRIVATE_SETTINGS, args, environment, (), stdin, lock)
+    environment = {**_PRIVATE_ENVIRONMENT, "GIT_DIR": str(git_dir), "GIT_COMMON_DIR": str(git_dir)}
+    # Not started in the repository, which may vanish at any moment.
+    return _run(Path(git_dir.anchor), _PRIVATE_SETTINGS, args, environment, (), stdin, lock)
 
 
-def run_in_checkout(top: Path, *args: str, stdin: Iterable[bytes] | None = None) -> bytes:
-    """Run git on the user's repository, with their settings but none of their hooks."""
-    return _run(top, (), args, {"GIT_OPTIONAL_LOCKS": "0"}, _USER_VARIABLES, stdin, None)
+def run_in_checkout(
+    top: Path, *args: str, stdin: Iterable[bytes] | None = None, environment: Mapping[str, str] | None = None
+) -> bytes:
+    """Run git on the user's repository, with their settings but not their hook files."""
+    return _run(
+        top, (), args, {"GIT_OPTIONAL_LOCKS": "0", **(environment or {})}, _USER_VARIABLES, stdin, None
+    )
+
+
+def without_configured_hooks(top: Path) -> dict[str, str]:
+    """The environment for a command that writes. Since git 2.54 the configuration can define hooks too."""
+    keys = ask_checkout(top, "config", "--name-only", "--get-regexp", r"^hook\..+\.command$").splitlines()
+    environment = {"GIT_CONFIG_COUNT": str(len(keys))}
+    for number, key in enumerate(keys):
+        environment[f"GIT_CONFIG_KEY_{number}"] = key.removesuffix("command") + "enabled"
+        environment[f"GIT_CONFIG_VALUE_{number}"] = "false"
+    return environment
 
 
 def ask_checkout(top: Path, *args: str, stdin: bytes = b"") -> str:
@@ -114,7 +129,11 @@ def _run(
         process.wait()
         raise
     if process.returncode:
-        raise GitError(args[0], process.returncode, errors or output)
+        raise GitError(
+            next(arg for arg in args if arg[0] != "-" and "=" not in arg),
+            process.returncode,
+            errors or output,
+        )
     return output
 
 

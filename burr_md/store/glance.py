@@ -99,7 +99,7 @@ def drop_ahead(store: "Store") -> None:
 def _hire(store: "Store", most: int) -> list[Helper]:
     helpers: list[Helper] = []
     with suppress(OSError, AttributeError):  # no catalog yet, or no `fork`
-        if store.state and (size := os.path.getsize(store.state / "cache/catalog")) >= _WORTH_A_PROCESS:
+        if store.state and (size := os.path.getsize(store.trusted / "cache/catalog")) >= _WORTH_A_PROCESS:
             while len(helpers) < min(1 + size // _WORTH_ANOTHER, most):
                 helpers.append(Helper())
     return helpers

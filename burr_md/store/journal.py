@@ -3,6 +3,12 @@
 New content is staged first, so a full disk stops a change before it starts. The journal is then written,
 and every step after that is a rename. A journal named `applying` is rolled back by the next holder of the
 lock; one named `applied` only needs its place in history.
+
+No step destroys a file. For the plan's nth write or delete, the journal's folder holds:
+
+- `new-n`: a new file, until it is moved into the store.
+- `old-n`: the new content of a file until the two are swapped, and from then on the displaced file.
+- `gone-n`: a deleted file.
 """
 
 import json
@@ -13,13 +19,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from burr_md.errors import BurrError, StaleError
+from burr_md.errors import BurrError, ConflictError, EncodingError, StaleError
 from burr_md.notices import track
-from burr_md.store import disk
-from burr_md.store.history.entry import Entry
+from burr_md.store import disk, displaced
+from burr_md.store.displaced import Displaced
+from burr_md.store.history.entry import Applied, Entry
+from burr_md.store.history.merge import merge_notes
 from burr_md.store.notes import names
+from burr_md.store.notes.facts import read_facts
 from burr_md.store.plan import Plan
+from burr_md.store.renames import rename_to_new, swap
 from burr_md.store.snapshot import blob_id
+
+Record = dict[str, Any]
 
 
 class Journal:
@@ -29,33 +41,43 @@ class Journal:
         self._folder = local / "pending"
 
     def apply(self, plan: Plan, entry: Entry) -> None:
-        self._check(plan)
+        self._check_places(plan)
+        self._check_contents(plan)
         record = {
             "message": entry.message(),
             "blobs": plan.blobs,
+            "old_blobs": plan.old_blobs,
             "deletes": sorted(plan.deletes),
             "moves": list(plan.moves.items()),
             "writes": list(plan.writes),
         }
+        taken: list[str] = []
         try:
             self._stage(plan)
             disk.replace_file(self._folder / "applying", json.dumps(record).encode())
             disk.replace_file(self._local / "turn", entry.token.encode())
-            self._rename_all(record)
+            self._rename_all(plan, taken)
             os.rename(self._folder / "applying", self._folder / "applied")
-        except BaseException:
-            self.recover()
+        except BaseException as error:
+            if taken:
+                self._roll_back(record)
+                self._rewrite_lost(plan, taken)
             self.clear()
+            if isinstance(error, FileNotFoundError | FileExistsError):
+                raise StaleError(taken[-1] if taken else str(self._folder)) from None
             raise
 
-    def recover(self) -> tuple[Entry, dict[str, str | None]] | None:
-        """Roll back a change that was cut short. Return one that was completed, with its paths' blob ids."""
+    def recover(self) -> Applied | None:
+        """Roll back a change that was cut short. Return one that was completed."""
         if not disk.is_sealed(self._folder):
             return None
         if record := self._read("applying"):
             self._roll_back(record)
         elif record := self._read("applied"):
-            return Entry.from_message(record["message"]), record["blobs"]
+            kept = (disk.read_if_present(path) for path in self._folder.glob("*-*"))
+            contents = {blob_id(data): data for data in kept if data is not None}
+            entry = Entry.from_message(record["message"])
+            return Applied(entry, record["blobs"], record.get("old_blobs", {}), contents)
         return None
 
     def clear(self) -> None:
@@ -63,26 +85,25 @@ class Journal:
             for name in ("applying", "applied"):  # first, so that half a staging folder is never replayed
                 with suppress(OSError):
                     os.unlink(self._folder / name)
+        displaced.keep(self._folder, self._local)
         disk.discard(self._folder)
 
-    def _read(self, name: str) -> dict[str, Any] | None:
+    def _read(self, name: str) -> Record | None:
         try:
-            record: dict[str, Any] = json.loads(disk.read_file(self._folder / name))
+            record: Record = json.loads(disk.read_file(self._folder / name, limit=None))
         except (OSError, ValueError):
             return None
         return record
 
-    def _check(self, plan: Plan) -> None:
-        """Refuse to write through a link, over a stranger, or over an edit made since the snapshot."""
-        for path in {*plan.deletes, *plan.moves, *plan.overwritten.values()} & plan.before.files.keys():
-            plan.before.read(path)
+    def _check_places(self, plan: Plan) -> None:
+        """Refuse to write through a link, outside the store, or over a stranger."""
         vacated = {names.folded(path) for path in (*plan.deletes, *plan.moves)}
         fresh = [*plan.moves.values(), *(path for path in plan.writes if path not in plan.overwritten)]
         if len(set(fresh)) < len(fresh):
             twice = next(path for path in fresh if fresh.count(path) > 1)
             raise BurrError(f"Two files would both become {twice}.", "Rename one of them and try again.")
         for path in fresh:
-            if path != names.CONFIG and (names.kind_of(path) is None or ".." in path.split("/")):
+            if not _belongs_in_a_store(path):
                 raise BurrError(f"{path} is outside the store's folders.", "burr writes nothing there.")
             if os.path.lexists(self._root / path) and names.folded(path) not in vacated:
                 raise BurrError(f"{self._root / path} is in the way.", "Move it aside and try again.")
@@ -93,63 +114,124 @@ class Journal:
                     "Replace it with a real folder.",
                 )
 
+    def _check_contents(self, plan: Plan) -> None:
+        """Plan again if a save is there already and could not be merged afterwards."""
+        written = {source: plan.writes[path] for path, source in plan.overwritten.items()}
+        for path, original in plan.originals.items():
+            if (present := disk.read_if_present(self._root / path)) == original:
+                continue
+            if present is None or path not in written or not names.is_note_name(path):
+                raise StaleError(path)
+            if read_facts(present).id != read_facts(original).id:  # half written, or no longer that note
+                raise StaleError(path)
+            try:
+                merge_notes(original, present, written[path])
+            except (ConflictError, EncodingError):
+                raise StaleError(path) from None
+
     def _stage(self, plan: Plan) -> None:
         self._folder.mkdir()
         disk.seal(self._folder)
         for number, (path, data) in enumerate(track("Writing", plan.writes.items())):
-            with open(self._folder / f"new-{number}", "xb") as file:
+            source = plan.overwritten.get(path)
+            with open(staged := self._folder / f"{'old' if source else 'new'}-{number}", "xb") as file:
                 file.write(data)
-                if source := plan.overwritten.get(path):
-                    (self._folder / f"old-{number}").write_bytes(plan.before.read(source))
-                    for name in (f"new-{number}", f"old-{number}"):
-                        os.chmod(self._folder / name, stat.S_IMODE(os.lstat(self._root / source).st_mode))
+                if source:
+                    displaced.base_of(staged).write_bytes(plan.originals[source])
+                    os.chmod(staged, stat.S_IMODE(os.lstat(self._root / source).st_mode))
                     file.flush()
                     os.fsync(file.fileno())  # or a power cut could leave an empty file in the old one's place
+        disk.replace_file(self._folder / displaced.LIST, json.dumps(_to_watch(plan)).encode())
 
-    def _rename_all(self, record: dict[str, Any]) -> None:
+    def _rename_all(self, plan: Plan, taken: list[str]) -> None:
+        """`taken` gains each path before its step is tried."""
         root, folder = self._root, self._folder
-        for number, path in enumerate(record["deletes"]):
-            try:
-                os.rename(root / path, folder / f"gone-{number}")
-            except FileNotFoundError:
-                raise StaleError(path) from None
-        self._prune(record["deletes"])
-        for source, target in record["moves"]:
-            _rename(root / source, root / target)
-        for number, path in enumerate(record["writes"]):
-            _rename(folder / f"new-{number}", root / path)
-        self._prune(source for source, _ in record["moves"])
+        for number, path in enumerate(sorted(plan.deletes)):
+            taken.append(path)
+            os.rename(root / path, folder / f"gone-{number}")
+        self._prune(plan.deletes)
+        for source, target in plan.moves.items():
+            taken.append(target)
+            rename_to_new(root / source, root / target)
+        for number, path in enumerate(plan.writes):
+            taken.append(path)
+            if path in plan.overwritten:
+                swap(folder / f"old-{number}", root / path, folder / f"new-{number}")
+            else:
+                rename_to_new(folder / f"new-{number}", root / path)
+        self._prune(plan.moves)
 
-    def _roll_back(self, record: dict[str, Any]) -> None:
+    def _roll_back(self, record: Record) -> None:
         """Reverse the steps that were taken, except where someone has changed the file since."""
         root, folder = self._root, self._folder
         moves = dict(record["moves"])
-        if any(
-            os.path.islink(root / above) for above in _folders_of([*record["blobs"], *moves, *moves.values()])
+        paths = [*record["writes"], *record["deletes"], *moves, *moves.values()]
+        if not all(map(_belongs_in_a_store, paths)) or any(
+            os.path.islink(root / above) for above in _folders_of(paths)
         ):
             return
         for number, path in enumerate(record["writes"]):
-            data = disk.read_if_present(root / path)
-            if (
-                not (folder / f"new-{number}").exists()
-                and data is not None
-                and blob_id(data) == record["blobs"][path]
-            ):
-                if (folder / f"old-{number}").exists():
-                    os.replace(folder / f"old-{number}", root / path)
-                else:
-                    os.rename(root / path, folder / f"new-{number}")
+            with suppress(FileNotFoundError, FileExistsError):
+                self._take_back_write(record, number, path)
         returns = [(root / target, root / source) for source, target in reversed(moves.items())]
         returns += [(folder / f"gone-{number}", root / path) for number, path in enumerate(record["deletes"])]
         for source, target in returns:
-            if os.path.lexists(source) and not os.path.lexists(target):
-                _rename(source, target)
+            with suppress(FileNotFoundError, FileExistsError, NotADirectoryError):
+                rename_to_new(source, target)
         self._prune([*record["writes"], *moves.values()])
+
+    def _take_back_write(self, record: Record, number: int, path: str) -> None:
+        file, new, old = self._root / path, self._folder / f"new-{number}", self._folder / f"old-{number}"
+        old_blobs = record.get(
+            "old_blobs"
+        )  # the first release's journals have none, and `old` is a copy there
+        if new.exists():
+            if old_blobs:
+                rename_to_new(old, file)  # a swap in three renames was cut short
+        elif (data := disk.read_if_present(file)) is not None and blob_id(data) == record["blobs"][path]:
+            if old.exists():
+                swap(old, file, new)
+            elif not (old_blobs and _was_there(record, path)):
+                rename_to_new(file, new)
+
+    def _rewrite_lost(self, plan: Plan, taken: list[str]) -> None:
+        """`git clean` may delete the journal's folder in mid-change, and the displaced files with it."""
+        for path in set(taken) & (plan.deletes | plan.overwritten.keys()):
+            source = plan.overwritten.get(path, path)
+            present, file = disk.read_if_present(self._root / source), self._root / source
+            # The last step is the one that failed, so a file that is missing there was not taken by burr.
+            if (present is None and path != taken[-1]) or (present and present == plan.writes.get(path)):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                disk.replace_file(file, plan.originals[source])
 
     def _prune(self, paths: Iterable[str]) -> None:
         for folder in sorted(_folders_of(paths) - {names.CARDS}, reverse=True):
             with suppress(OSError):
                 os.rmdir(self._root / folder)
+
+
+def _to_watch(plan: Plan) -> list[Displaced]:
+    """Every file that may be left in the journal's folder, whether the change is completed or rolled back."""
+    steps = [(f"gone-{number}", path, path) for number, path in enumerate(sorted(plan.deletes))]
+    for number, path in enumerate(plan.writes):
+        source = plan.overwritten.get(path, "")
+        steps += [(f"new-{number}", path, source), *([(f"old-{number}", path, source)] if source else [])]
+    watched = []
+    for name, path, source in steps:
+        note = plan.before.tree.by_path.get(source)
+        known = [blob for blob in (plan.old_blobs.get(source), plan.blobs[path]) if blob]
+        watched.append(Displaced(name, path, note.id if note else "", known))
+    return watched
+
+
+def _was_there(record: Record, path: str) -> bool:
+    """Whether a write replaced a file."""
+    stayed = path not in record["deletes"] and path not in dict(record["moves"])
+    return any(target == path for _, target in record["moves"]) or bool(stayed and record["old_blobs"][path])
+
+
+def _belongs_in_a_store(path: str) -> bool:
+    return path == names.CONFIG or (names.kind_of(path) is not None and ".." not in path.split("/"))
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
@@ -158,11 +240,3 @@ def _folders_of(paths: Iterable[str]) -> set[str]:
         while (path := names.folder_of(path)) and path not in folders:
             folders.add(path)
     return folders
-
-
-def _rename(source: Path, target: Path) -> None:
-    try:
-        os.replace(source, target)
-    except FileNotFoundError:
-        os.makedirs(target.parent, exist_ok=True)
-        os.replace(source, target)

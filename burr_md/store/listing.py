@@ -10,10 +10,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from burr_md.store.disk import NO_FOLLOW, NOTE_LIMIT
+from burr_md.store.disk import ATTACHMENT_LIMIT, NO_FOLLOW, NOTE_LIMIT
 from burr_md.store.notes import names
 
-ATTACHMENT_LIMIT = 100 * 1024 * 1024
 UNSETTLED = 0
 
 _COARSE_TICK = 2_000_000_000  # nanoseconds, as on FAT

@@ -27,8 +27,19 @@ class Plan:
         return {path: source for path, source in found.items() if source and source in self.before.files}
 
     @cached_property
+    def originals(self) -> dict[str, bytes]:
+        """The files that it deletes or overwrites, as they were when it was made."""
+        return {path: self.before.read(path) for path in (*self.deletes, *self.overwritten.values())}
+
+    @cached_property
     def contents(self) -> dict[str, bytes]:
-        return {blob_id(data): data for data in self.writes.values()}
+        """What it writes and what it displaces, by blob id."""
+        displaced = {self.before.files[path]: data for path, data in self.originals.items()}
+        return displaced | {blob_id(data): data for data in self.writes.values()}
+
+    @cached_property
+    def old_blobs(self) -> dict[str, str | None]:
+        return {path: self.before.files.get(path) for path in self.blobs}
 
     @cached_property
     def blobs(self) -> dict[str, str | None]:

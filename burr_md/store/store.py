@@ -75,24 +75,34 @@ class Store:
 
     @property
     def state(self) -> Path | None:
-        """The folder for history and caches, which no clone can fill. None outside a git repository."""
+        """The folder for history. None outside a git repository."""
         if self.is_home:
             return self.local
         return self.checkout.state_folder(self.root) if self.checkout else None
+
+    @property
+    def trusted(self) -> Path:
+        """The folder for what is unpickled or run. Git never checks a file out below a folder named `.git`.
+
+        A project's state is in one already. The home store may itself be a clone, and a pull overwrites ignored files.
+        """
+        return self.local / ".git" if self.is_home or self.state is None else self.state
 
     def branch(self) -> str | None:
         return self.checkout.branch() if self.checkout else None
 
     def cache(self) -> Path | None:
         """The folder for the catalog and the index, if there is one that burr made on this machine."""
-        if self.state is None or not self.root.is_dir():
+        if self.state is None or not self.root.is_dir() or self.state.is_symlink():
             return None
-        cache = self.state / "cache"
+        cache = self.trusted / "cache"
         if not disk.is_sealed(cache):
-            draft = self.state / f"cache.{os.urandom(4).hex()}.tmp"
+            draft = cache.with_name(f"cache.{os.urandom(4).hex()}.tmp")
             with suppress(OSError, BurrError):
                 self.make_private_folder(self.state)
-                draft.mkdir()
+                if self.is_home:
+                    disk.discard(self.state / "cache")  # the first release's
+                draft.mkdir(parents=True)
                 disk.seal(draft)
                 if not disk.is_sealed(cache):
                     disk.discard(cache)
@@ -137,7 +147,7 @@ class Store:
         snapshot, seen = self._look_between_writes()
         history = self.state and self.state / "history"
         behind = history and snapshot.files and not is_level(history, snapshot.digest, self.branch())
-        if behind or os.path.lexists(self.local / "pending"):
+        if behind or os.path.lexists(self.local / "pending") or self._has_late_saves():
             from burr_md.store.transaction import tidy_up
 
             snapshot = tidy_up(self, seen) or snapshot
@@ -145,6 +155,13 @@ class Store:
         if not quiet:
             self.report_skipped(snapshot)
         return snapshot
+
+    def _has_late_saves(self) -> bool:
+        if not os.path.lexists(self.local / "displaced"):
+            return False
+        from burr_md.store.displaced import find_saves
+
+        return bool(find_saves(self.local))
 
     def refresh_both(self) -> list[tuple["Store", "Snapshot"]]:
         return [(each, each.refresh()) for each in self.both()]

@@ -4,7 +4,7 @@ import errno
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -15,10 +15,11 @@ from burr_md.store import disk
 from burr_md.store.auto_commit import auto_commit
 from burr_md.store.change import Change
 from burr_md.store.config import require_known_format
+from burr_md.store.displaced import Save, find_saves
 from burr_md.store.git import GitError, has_git, require_git
 from burr_md.store.glance import Glance, drop_ahead, glance
-from burr_md.store.history.describe import ids_of, touched_notes
-from burr_md.store.history.entry import Entry
+from burr_md.store.history.describe import describe, ids_of, touched_notes
+from burr_md.store.history.entry import Applied, Entry
 from burr_md.store.history.recorder import Recorder
 from burr_md.store.history.repository import History
 from burr_md.store.journal import Journal
@@ -27,11 +28,14 @@ from burr_md.store.lock import PATIENCE, BusyError, locked
 from burr_md.store.notes import names
 from burr_md.store.notes.facts import too_large
 from burr_md.store.plan import Plan
+from burr_md.store.saves import plan_to_keep
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.tree import Note
 from burr_md.text.encoding import decode
 from burr_md.text.wording import quoted
+
+_ROUNDS = 20
 
 
 class Held(NamedTuple):
@@ -51,26 +55,67 @@ def holding(
     elif not store.root.is_dir():
         raise BurrError(f"The store {store.root} is gone.", "Run `burr init`.")
     store.make_private_folder(store.local)
-    with locked(store.local / "lock", wait, partial(drop_ahead, store)) as lock:
+    with ExitStack() as locks:
+        lock = locks.enter_context(locked(store.local / "lock", wait, partial(drop_ahead, store)))
+        has_history = store.state is not None and has_git() and _can_write_state(store)
+        if has_history and store.state and not store.is_home:
+            # `git clean` can delete the first lock from under its holder, but not this one.
+            locks.enter_context(locked(store.state / "lock", wait, partial(drop_ahead, store)))
         journal = Journal(store.root, store.local)
         interrupted = journal.recover()
         snapshot = store.catalog.look(glance(store, seen).listing)
         recorder = None
-        if store.state and has_git() and _can_write_state(store):
+        if has_history and store.state:
             recorder = Recorder(History(store.state / "history", lock), store.root, store.branch())
             if interrupted:
-                recorder.record_interrupted(*interrupted, snapshot)
+                recorder.record_interrupted(interrupted, snapshot)
             if claim:
                 recorder.record_claimed(*claim, snapshot)
         journal.clear()
         if recorder:
             recorder.catch_up(snapshot, store.catalog.previous)
-        yield Held(snapshot, recorder)
+        yield Held(_keep_saves(store, recorder) or snapshot, recorder)
+
+
+def _keep_saves(store: Store, recorder: Recorder | None) -> Snapshot | None:
+    """Put back what editors saved into displaced files. Doing so displaces files too, hence the rounds."""
+    now, taken = None, set()
+    for _ in range(_ROUNDS):
+        # An editor that holds a file open may go on writing for ever. The next command takes what follows.
+        saves = [save for save in find_saves(store.local) if save.file not in taken]
+        if not saves or os.path.lexists(store.local / "pending"):
+            return now
+        with suppress(StaleError):
+            now = _put_back(store, recorder, saves)
+            taken |= {save.file for save in saves}
+    notify(f"An editor keeps saving {store.root / saves[0].origin.path}. The next command merges the rest.")
+    return now
+
+
+def _put_back(store: Store, recorder: Recorder | None, saves: list[Save]) -> Snapshot:
+    """History comes last, so that the editor has little time to save again between the look and the write."""
+    now, journal = store.catalog.look(glance(store).listing), Journal(store.root, store.local)
+    plan, notices = plan_to_keep(saves, now, store.root)
+    if plan:
+        now = store.catalog.foresee(plan.blobs, plan.contents, plan.moves)
+        journal.apply(
+            plan, Entry(describe(plan.before, now, sorted(plan.blobs))[0], "outside", store.branch())
+        )
+        store.catalog.accept(now, plan.blobs)
+    for notice in notices:
+        notify(notice)
+    if recorder:
+        recorder.catch_up(now)
+    journal.clear()
+    for save in saves:
+        save.mark_taken()
+    return now
 
 
 def tidy_up(store: Store, seen: Glance | None = None) -> Snapshot | None:
     """A reader's housekeeping. It never waits for a writer, and its failure never fails the reader."""
-    if not os.path.lexists(store.local / "pending") and not _can_write_state(store):
+    has_work = any(os.path.lexists(store.local / name) for name in ("pending", "displaced"))
+    if not has_work and not _can_write_state(store):
         return None
     try:
         with holding(store, wait=0, seen=seen) as held:
@@ -94,11 +139,13 @@ def transaction(store: Store, summary: str) -> Iterator[Change]:
         try:
             with _minding_damage(recorder):
                 yield change
+                change.commit()
         except StaleError as error:
             if change.entry is None:
                 raise
             raise BurrError(f"The change was made, and then {error.cause}", "See `burr log`.") from None
-        change.commit()
+        finally:
+            _keep_saves(store, recorder)
         store.catalog.save()
 
 
@@ -125,39 +172,49 @@ def _carry_out(store: Store, recorder: Recorder | None, change: Change) -> None:
             raise too_large()
     if recorder is None:
         _refuse_unheld_loss(store, plan)
+    entry = Entry(change.summary, change.kind, reverts=change.reverts)
+    after, change.entry = _apply(store, recorder, plan, entry)
+    change.result, change.moved = _outlasting_saves(after, recorder), plan.moves
+    auto_commit(store, entry.summary, plan.blobs)
+
+
+def _apply(store: Store, recorder: Recorder | None, plan: Plan, entry: Entry) -> tuple[Snapshot, Entry]:
+    if recorder and plan.originals:
+        recorder.secure(plan.before, plan.originals)
     after = store.catalog.foresee(plan.blobs, plan.contents, plan.moves)
-    entry = Entry(
-        change.summary,
-        change.kind,
-        store.branch(),
-        ids_of(touched_notes(change.snapshot, after, sorted(plan.blobs))),
-        change.reverts,
-        project_key(store) if store.is_home else None,
-    )
+    ids = ids_of(touched_notes(plan.before, after, sorted(plan.blobs)))
+    project = project_key(store) if store.is_home else None
+    entry = replace(entry, branch=store.branch(), ids=ids, project=project)
     journal = Journal(store.root, store.local)
     journal.apply(plan, entry)
     store.catalog.accept(after, plan.blobs)
-    change.result, change.entry, change.moved = after, entry, plan.moves
     if recorder is None:
         store.say_once(f"Saved. {no_history(store).cause} It will catch up when it can be.")
     else:
         try:
-            change.entry = _record(recorder, entry, plan, after)
+            entry = recorder.record(Applied(entry, plan.blobs, plan.old_blobs, plan.contents), after)
         except (GitError, OSError) as error:
             notify(f"Saved, and history will catch up: {str(error).splitlines()[0]}")
-            return  # the journal stays, so that the next command records this one under its own name
+            return (
+                after,
+                entry,
+            )  # the journal stays, so that the next command records this one under its own name
     journal.clear()
-    auto_commit(store, entry.summary, plan.blobs)
+    return after, entry
 
 
-def _record(recorder: Recorder, entry: Entry, plan: Plan, after: Snapshot) -> Entry:
-    try:
-        return recorder.record(entry, plan.blobs, plan.contents, after)
-    except GitError:
-        if not recorder.set_aside_if_damaged():
+def _outlasting_saves(after: Snapshot, recorder: Recorder | None) -> Snapshot:
+    """A command that has been carried out must not fail because a file that it goes on to show is saved again."""
+
+    def read(path: str, blob: str) -> bytes:
+        try:
+            return after.read(path)
+        except StaleError:
+            if recorder and blob in (held := recorder.history.blobs([blob])):
+                return held[blob]
             raise
-        recorder.catch_up(after)
-        return replace(entry, rev="")
+
+    return after.read_by(read)
 
 
 def project_key(store: Store) -> str:

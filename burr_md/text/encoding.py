@@ -1,55 +1,64 @@
 """Bytes to text and back, for files and input as editors and shells really produce them."""
 
-import codecs
 import re
+from contextlib import suppress
 from typing import NamedTuple
+
+from burr_md.errors import EncodingError
+
+_MARK = "\ufeff"
 
 
 class Encoding(NamedTuple):
     codec: str = "utf-8"
-    bom: bytes = b""
-
-
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKED = (
-    Encoding("utf-32-le", codecs.BOM_UTF32_LE),
-    Encoding("utf-32-be", codecs.BOM_UTF32_BE),
-    Encoding("utf-8", codecs.BOM_UTF8),
-    Encoding("utf-16-le", codecs.BOM_UTF16_LE),
-    Encoding("utf-16-be", codecs.BOM_UTF16_BE),
-)
+    mark: str = ""  # the byte order mark, if the file opens with one
 
 
 def detect(data: bytes) -> tuple[str, Encoding]:
-    """The text of `data`, and the encoding that gives the same bytes back."""
-    candidates = [encoding for encoding in _MARKED if data.startswith(encoding.bom)]
-    head = data[:64]
-    if head and not any(head[1::2]) and all(head[::2]):
-        candidates.append(Encoding("utf-16-le"))
-    elif head and not any(head[::2]) and all(head[1::2]):
-        candidates.append(Encoding("utf-16-be"))
-    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    for encoding in (*candidates, Encoding()):
-        try:
-            return data[len(encoding.bom) :].decode(encoding.codec), encoding
-        except UnicodeDecodeError:
-            continue
-    # One stray byte in a UTF-8 file should not turn all its other characters into Windows-1252 pairs.
-    mixed = data[len(bom) :].decode("utf-8", "surrogateescape")
-    if len(re.findall("[\x80-\ud7ff\ue000-\U0010ffff]", mixed)) > len(re.findall("[\udc80-\udcff]", mixed)):
-        return mixed, Encoding("utf-8", bom)
-    return data[len(bom) :].decode("cp1252", "surrogateescape"), Encoding("cp1252", bom)
+    """The text of `data`, and its encoding. A byte that UTF-8 or Windows-1252 lacks becomes a lone surrogate."""
+    codec = "utf-8" if _is_utf8(data) else _guess(data)
+    text = data.decode(codec, "surrogateescape" if codec in ("utf-8", "cp1252") else "replace")
+    return text.removeprefix(_MARK), Encoding(codec, _MARK if text.startswith(_MARK) else "")
 
 
-def encode(text: str, encoding: Encoding) -> bytes:
-    """`text` in `encoding`, or in UTF-8 where that encoding cannot hold it."""
+def _is_utf8(data: bytes) -> bool:
+    """chardet cannot be asked this: it calls a coloured log binary, and gives UTF-8 up for one damaged byte."""
     try:
-        data = encoding.bom + text.encode(encoding.codec, "surrogateescape")
-        if encoding.codec != "cp1252" or detect(data)[0] == text:
-            return data
-    except UnicodeEncodeError:
-        pass
-    return well_formed(text).encode()
+        return "\0" not in data.decode()[:2]  # as there is in UTF-16 with no mark
+    except UnicodeDecodeError:
+        intact = data.decode(errors="ignore")
+        return len(intact) - len(intact.encode("ascii", "ignore")) > len(data) - len(intact.encode())
+
+
+def _guess(data: bytes) -> str:
+    """A few accents fit several encodings about as well, and then Windows-1252 is by far the commonest."""
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    guesses = chardet.detect_all(data, True, encoding_era=era, prefer_superset=True, compat_names=False)
+    best = max(
+        guesses, key=lambda g: g["confidence"] * 2 + 0.01 if g["encoding"] == "cp1252" else g["confidence"]
+    )
+    codec = (best["encoding"] or "cp1252").removesuffix("-sig")
+    # Naming the byte order keeps it when the text is written back.
+    return codec + (("-le" if data[0] == 0xFF else "-be") if codec in ("utf-16", "utf-32") else "")
+
+
+def encode(text: str, original: bytes) -> bytes:
+    """An edited text, in the encoding of the `original` file. It is refused unless it will read back the same."""
+    before, (codec, mark) = detect(original)
+    if text == before:
+        return original
+    problem = "burr cannot be sure that it would read back the same"
+    try:
+        data = (mark + text).encode(codec, "surrogateescape")
+    except UnicodeEncodeError as error:
+        problem = f"that has no {well_formed(error.object[error.start])!r}"
+    else:
+        with suppress(UnicodeEncodeError):
+            if (mark + before).encode(codec, "surrogateescape") == original and detect(data)[0] == text:
+                return data
+    raise EncodingError(f"The file is in the encoding {codec}, and {problem}.")
 
 
 def decode(data: bytes) -> str:

@@ -1,117 +1,253 @@
-"""The little that burr needs to know of Markdown: fences, headings, sections and links."""
+"""What Markdown means, as pulldown-cmark reads it: CommonMark, with tables, footnotes, tasks and wiki links.
+
+Offsets count characters of the text that was given.
+"""
 
 import re
-from collections.abc import Collection, Iterator
-from urllib.parse import unquote
+from bisect import bisect, bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any, Literal, NamedTuple
 
-_FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})(.*)")
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(\S.*)")
+LinkKind = Literal["link", "image", "wiki", "embed", "definition"]
 
-
-def lines(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each line with its number, and whether it is prose rather than part of a code fence."""
-    fence = ""
-    for number, line in enumerate(text.split("\n"), 1):
-        before, fence = fence, _fence_after(line, fence)
-        yield number, line, not before and not fence
+# Tags and `%%` comments are not Markdown, but conventions of Obsidian and its like that apply to the prose in it.
+_TAG = r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3003\uff01-\uff0f\uff1a-\uff1f]+)"
+_WORDS = ("Text", "Code", "SoftBreak", "HardBreak")
+_UNSEEN = ("Paragraph", "Html", "InlineHtml", "SoftBreak", "HardBreak", "Emphasis", "Strong", "Link")
 
 
-def open_fence(text: str) -> str:
-    """The mark that would close the code fence that `text` leaves open, if it does."""
-    fence = ""
-    for line in text.split("\n"):
-        fence = _fence_after(line, fence)
-    return fence
+class Span(NamedTuple):
+    start: int
+    end: int
 
 
-def _fence_after(line: str, fence: str) -> str:
-    mark = _FENCE.match(line)
-    if mark and not fence:
-        return "" if "`" in mark[2] else mark[1]
-    return "" if mark and mark[1].startswith(fence) and not mark[2].strip() else fence
+class Fence(NamedTuple):
+    start: int
+    end: int
+    mark: str  # such as three backticks
 
 
-def first_heading(text: str) -> str:
-    """The first heading; or, under the `+++` TOML frontmatter of site generators, its title."""
-    if text.startswith("+++\n"):
-        toml, _, text = text.partition("\n+++\n")
-        if title := re.search(r"""(?m)^title *= *(["'])(.+)\1 *$""", toml):
-            return title[2]
-    previous = ""
-    for _, line, prose in lines(text):
-        if prose and (heading := _HEADING.match(line)):
-            words = heading[1].rstrip()
-            bare = words.rstrip("#")
-            return bare.rstrip() if bare[-1:].isspace() else words
-        if prose and previous and len(line) > 2 and not line.rstrip().strip("=") and line[0] == "=":
-            return previous
-        previous = line.strip() if prose else ""
-    return ""
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+    text: str  # without markup
 
 
-def conflict_line(text: str) -> int:
-    """The line on which git's conflict markers open, or 0. Markers in a code fence are a quotation."""
-    if "<<<<<<<" not in text:
-        return 0
-    start, divided = 0, False
-    for number, line, prose in lines(text):
-        if prose and re.match(r"<{7}(\s|$)", line):
-            start, divided = number, False
-        elif start and line.rstrip() == "=======":
-            divided = True
-        elif divided and re.match(r">{7}(\s|$)", line):
-            return start
-    return 0
+class Link(NamedTuple):
+    """A link by reference is not one of these: its definition is, since that is where the target is written."""
+
+    start: int
+    end: int
+    kind: LinkKind
+    target: str  # with Markdown's escapes resolved, but not those of a URL
 
 
-def section_spans(text: str, names: Collection[str]) -> dict[str, tuple[int, int]]:
-    """Where the content of each `## name` section lies, and under "" what comes before them.
+class _Event(NamedTuple):
+    """`name` is the element that starts or ends, or else the kind of text, such as `Text`, `Code` or `Html`."""
 
-    Other headings are part of the content.
-    """
-    known = {name.casefold(): name for name in names}
-    spans = {"": (0, len(text))}
-    current, offset = "", 0
-    for _, line, prose in lines(text):
-        name = known.get(line[3:].strip().rstrip(":").casefold()) if prose and line[:3] == "## " else None
-        if name and name not in spans:
-            spans[current] = (spans[current][0], offset)
-            current = name
-            spans[name] = (min(offset + len(line) + 1, len(text)), len(text))
-        offset += len(line) + 1
-    return spans
+    step: Literal["start", "end", "text"]
+    name: str
+    value: Any
+    start: int
+    end: int
 
 
-def sections(text: str, names: Collection[str]) -> dict[str, str]:
-    return {name: text[start:end].strip("\r\n") for name, (start, end) in section_spans(text, names).items()}
+class Markdown:
+    """One text. It is parsed at most once, and not at all if it lacks the marks of what is asked for."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        return list(_headings(self._visible(self._events())))
+
+    @cached_property
+    def title(self) -> Heading | None:
+        """A level-1 heading that has nothing but comments and images before it."""
+        if "#" not in self.text and "=" not in self.text:
+            return None
+        first = next(_headings(self._visible(self._events())), None)
+        return first if first and first.level == 1 and first.text and self._is_preamble(first.start) else None
+
+    @cached_property
+    def code(self) -> list[Span]:
+        """Blocks and spans."""
+        return self._spans("CodeBlock", "Code")
+
+    @cached_property
+    def fences(self) -> list[Fence]:
+        blocks = self._events("CodeBlock") if "```" in self.text or "~~~" in self.text else ()
+        sources = (
+            (e, self.text[e.start : e.end]) for e in blocks if e.step == "start" and e.value != "Indented"
+        )
+        return [Fence(e.start, e.end, text[: len(text) - len(text.lstrip(text[0]))]) for e, text in sources]
+
+    @cached_property
+    def comments(self) -> list[Span]:
+        html = (found for span in self._html for found in _html_comments(self.text, span))
+        return sorted([*self._hidden, *html])
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Code and comments hold none."""
+        if "[" not in self.text and "<" not in self.text:
+            return []
+        defined = _parser().reference_definitions(self.text).values() if "]:" in self.text else ()
+        definitions = [Link(*self._span(each["span"]), "definition", each["dest"]) for each in defined]
+        every = [*_links(self._events("Link", "Image")), *definitions]
+        return sorted(link for link in every if not _covers(self._hidden, link.start))
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The parser cuts prose at marks such as `_`, so a tag is read from the source, where prose starts it."""
+        found = [(match.start(), match[1].rstrip("/")) for match in re.finditer(_TAG, self.text)]
+        events = self._events("Text", "CodeBlock", "Link", "Image") if found else ()
+        prose = [Span(e.start, e.end) for e in _outside(events, "CodeBlock", "Link", "Image")]
+        shown = (tag for at, tag in found if _covers(prose, at) and not _covers(self._hidden, at))
+        return list(dict.fromkeys(tag for tag in shown if tag and not tag.isdigit()))
+
+    @cached_property
+    def list_items(self) -> list[Span]:
+        """Those of the outermost lists."""
+        items: list[Span] = []
+        for item in self._spans("Item"):
+            if not items or item.start >= items[-1].end:
+                items.append(item)
+        return items
+
+    @cached_property
+    def _html(self) -> list[Span]:
+        return self._spans("HtmlBlock", "InlineHtml")
+
+    @cached_property
+    def _hidden(self) -> list[Span]:
+        """The comments between `%%` marks."""
+        literal = sorted([*self.code, *self._html]) if "%%" in self.text else []
+        marks = [
+            match.start() for match in re.finditer("%%", self.text) if not _covers(literal, match.start())
+        ]
+        return [Span(start, end + 2) for start, end in zip(marks[::2], marks[1::2], strict=False)]
+
+    def _visible(self, events: Iterable[_Event]) -> Iterator[_Event]:
+        return (event for event in events if event.step == "end" or not _covers(self._hidden, event.start))
+
+    def _is_preamble(self, end: int) -> bool:
+        """Whether a reader sees nothing but images before `end`."""
+        for event in _outside(self._events(), "Image"):
+            if event.start >= end:
+                break
+            if event.name == "Text":
+                shown = (
+                    self.text[at] for at in range(event.start, event.end) if not _covers(self._hidden, at)
+                )
+                if not all(map(str.isspace, shown)):
+                    return False
+            elif event.step == "end" or event.name in _UNSEEN or _covers(self._hidden, event.start):
+                continue
+            elif event.name != "HtmlBlock" or _shows_text(self.text[event.start : event.end]):
+                return False
+        return True
+
+    def _spans(self, *names: str) -> list[Span]:
+        return [Span(event.start, event.end) for event in self._events(*names) if event.step != "end"]
+
+    def _events(self, *names: str) -> Iterator[_Event]:
+        """All of them, or those with one of the `names`."""
+        for event, span in self._parsed:
+            name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
+            step: Any = "text"
+            if name in ("Start", "End") and value:
+                step = name.lower()
+                name, value = (value, None) if isinstance(value, str) else next(iter(value.items()))
+            if not names or name in names:
+                yield _Event(step, name, value, *self._span(span))
+
+    @cached_property
+    def _parsed(self) -> Any:
+        return list(_parser().events_with_range(self.text))
+
+    def _span(self, span: Mapping[str, int]) -> tuple[int, int]:
+        """The parser counts bytes of UTF-8."""
+        start, end, extra = span["start"], span["end"], self._continuation_bytes
+        return (start - bisect_left(extra, start), end - bisect_left(extra, end)) if extra else (start, end)
+
+    @cached_property
+    def _continuation_bytes(self) -> list[int]:
+        matches = () if self.text.isascii() else re.finditer(rb"[\x80-\xbf]", self.text.encode())
+        return [match.start() for match in matches]
 
 
-def fenced(text: str) -> str:
-    """`text` in a code fence longer than any run of backticks inside it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+@cache
+def _parser() -> Any:
+    import pyromark
 
-
-def unfenced(text: str) -> str:
-    """The content of `text` if it is exactly one code fence, else `text`."""
-    rows = text.strip().split("\n")
-    opening = _FENCE.match(rows[0])
-    closings = [n for n, row in enumerate(rows) if n and opening and row.strip() == opening[1]]
-    return "\n".join(rows[1:-1]) if closings == [len(rows) - 1] else text
-
-
-def relative_links(text: str) -> Iterator[tuple[int, str]]:
-    """The line and path of each link or image that points at a file by a relative path."""
-    if "](" not in text and "]:" not in text:
-        return
-    link = re.compile(
-        r"(?:\]\(|^ {0,3}\[[^\]^][^\]]{0,200}\]:[ \t]*(?=\S+[ \t]*(?:$|[\"'])))"
-        r"(?:<([^<>]{1,1000})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,1000}))"
+    names = ("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", "WIKILINKS")
+    return pyromark.Markdown(
+        options=pyromark.Options(sum(pyromark.Options[f"ENABLE_{name}"] for name in names))
     )
-    for number, line, prose in lines(text):
-        if not prose:
+
+
+def _covers(spans: Sequence[Span], offset: int) -> bool:
+    position = bisect(spans, offset, key=lambda span: span.start)
+    return position > 0 and offset < spans[position - 1].end
+
+
+def _html_comments(text: str, html: Span) -> Iterator[Span]:
+    end = html.start
+    while (start := text.find("<!--", end, html.end)) >= 0:
+        close = text.find("-->", start + 2, html.end)
+        end = close + 3 if close >= 0 else html.end
+        yield Span(start, end)
+
+
+def _outside(events: Iterable[_Event], *names: str) -> Iterator[_Event]:
+    """The events, less those of the named elements and of all inside them."""
+    end = 0
+    for event in events:
+        if event.step == "start" and event.name in names:
+            end = max(end, event.end)
+        elif event.start >= end:
+            yield event
+
+
+def _headings(events: Iterable[_Event]) -> Iterator[Heading]:
+    inside: list[_Event] | None = None
+    for event in events:
+        if event.name != "Heading":
+            if inside is not None:
+                inside.append(event)
+        elif event.step == "start":
+            inside = []
+        elif inside is not None:
+            pieces = (each for each in _outside(inside, "Image") if each.name in _WORDS)
+            words = "".join(each.value or " " for each in pieces).split()
+            yield Heading(event.start, event.end, int(event.value[1]), " ".join(words))
+            inside = None
+
+
+def _links(events: Iterable[_Event]) -> Iterator[Link]:
+    for step, name, link, start, end in events:
+        if step != "start" or name not in ("Link", "Image"):
             continue
-        for match in link.finditer(re.sub(r"`[^`]*`|(?<=\w)\[[^\]]{0,80}\]", "", line)):
-            target = re.split("[#?]", match[1] or match[2])[0]
-            if target and not re.match(r"/|[A-Za-z][\w+.-]*:", target):
-                yield number, unquote(target)
+        if "WikiLink" in link["link_type"]:
+            # In a table the bar before a label is escaped.
+            yield Link(start, end, "wiki" if name == "Link" else "embed", link["dest_url"].removesuffix("\\"))
+        elif link["link_type"] in ("Inline", "Autolink", "Email"):
+            scheme = "mailto:" if link["link_type"] == "Email" else ""
+            yield Link(start, end, "link" if name == "Link" else "image", scheme + link["dest_url"])
+
+
+def _shows_text(html: str) -> bool:
+    from html.parser import HTMLParser
+
+    pieces: list[str] = []
+
+    class Reader(HTMLParser):
+        def handle_data(self, data: str) -> None:
+            pieces.append(data)
+
+    Reader().feed(html.replace("<![", "<!"))  # older parsers raise at a marked section that they do not know
+    return bool("".join(pieces).strip())

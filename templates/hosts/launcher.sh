@@ -9,4 +9,5 @@ cd -P .
 $INSTALLS
 PATH="$PATH:"
 PATH=${PATH##*/.state/bin:}
+PATH=${PATH##*/.state/.git/bin:}
 PATH=${PATH%:} exec burr-md "$@"

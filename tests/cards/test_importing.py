@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 
 import pytest
 
@@ -151,3 +152,14 @@ def test_an_export_with_another_tools_ids_can_be_imported(store, cards, tmp_path
     exported = burr_md.export_cards(store)
     burr_md.import_cards(store.home, write(tmp_path / "cards.json", json.dumps(exported)))
     assert burr_md.export_cards(store.home) == exported
+
+
+@pytest.mark.parametrize("name", ["big.md", "big.json", ".burr/config.json"])
+def test_a_file_over_its_limit_is_refused_by_its_size_unread(store, repo, burr, name):
+    os.truncate(write(repo / name, ""), 2**30)
+
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))
+
+    command = ["add", "x"] if "config" in name else ["import", name]
+    assert "too large (1,024.0 MB" in burr.refuses(*command, preexec_fn=little_memory)

@@ -1,10 +1,12 @@
 import pytest
+from markdown_it import MarkdownIt
 
 import burr_md
 from burr_md import BurrError
 from burr_md.errors import DiscardError
 from burr_md.memory.browsing import list_memory
-from burr_md.memory.records import read_record
+from burr_md.memory.records import read_record, record_of
+from burr_md.store.lookup import find_note
 from burr_md.store.notes.document import Document
 from tests.support import commit, files, git, write
 
@@ -185,3 +187,29 @@ def test_a_confidence_that_means_nothing_is_kept_and_pointed_out(
     assert Document(saved.path.read_bytes()).get("confidence") == stated
     assert burr.json("memory", "inspect", saved.id)["confidence"] == counted
     assert any("counts as the usual 0.8" in text for text in notices) == is_odd
+
+
+@pytest.mark.parametrize(
+    "fix",
+    [
+        "- ```sh\n  make clean\n  ```",
+        "1. ```sh\n   make clean",
+        "> ```\n> make clean",
+        "Indent it:\n\n    ```",
+        "Remove the <!-- and the <script> tag",
+        "```\n\n## Context\n```",
+    ],
+)
+def test_no_fence_in_a_fix_swallows_the_next_section(store, fix):
+    saved = burr_md.resolve(
+        store, "KeyError: 'x'", cause="c", fix=fix, attempts=[fix], verification="3 passed"
+    )
+    record = record_of(find_note(store, saved.id))
+    assert (record.fix, record.attempts, record.verification) == (fix, (fix,), "3 passed")
+    assert "<h2>Verification</h2>" in MarkdownIt("js-default").render(saved.path.read_text())
+
+
+def test_a_playbook_with_the_first_releases_stray_fence_keeps_its_sections(store):
+    body = "## Fix\n\n- ```sh\n  make\n  ```\n```\n\n## Verification\n\n```text\n3 passed\n```\n"
+    write(store.root / "memory/playbooks/old-3f9a1c07.md", body)
+    assert record_of(find_note(store, "3f9a1c07")).verification == "3 passed"

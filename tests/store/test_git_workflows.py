@@ -1,13 +1,11 @@
 import os
-import shutil
 
 import pytest
 
 import burr_md
 from burr_md import BurrError
-from burr_md.store.config import set_setting
 from burr_md.store.history.log import diff, log
-from tests.support import commit, files, git, grow, shape, write
+from tests.support import commit, files, git, git_state, grow, shape, write
 
 
 def diverge(repo, store, ours, theirs):
@@ -65,11 +63,6 @@ def test_the_new_child_of_a_removed_card_is_visible_and_reported(store, repo, bu
     git(repo, "merge", "--no-edit", "other")
     assert shape(store) == [{"p (removed)": ["New"]}]
     assert "has been removed" in burr.run("doctor").stdout
-
-
-def git_state(repo):
-    paths = (path for path in (repo / ".git").rglob("*") if path.is_file())
-    return {path: path.read_bytes() for path in paths if not path.is_relative_to(repo / ".git/burr")}
 
 
 def clash(repo, store):
@@ -209,41 +202,6 @@ def test_history_packs_itself(store):
     loose = len(list(store.state.glob("history/objects/??/*")))
     assert loose < 1500  # of the 2,000 that were made
     assert len(log(store)) == 502
-
-
-@pytest.fixture
-def committing(store, repo):
-    for key, value in (("user.name", "Test"), ("user.email", "test@example.com")):
-        git(repo, "config", key, value)
-    commit(repo)
-    set_setting(store.home, "autoCommit", True)
-
-
-def test_auto_commit_takes_the_stores_paths_only(store, repo, committing):
-    write(repo / "app.py", "x")
-    git(repo, "add", "app.py")
-    write(store.root / "cards/draft.md", "Not ready")
-    burr_md.add(store, "A")
-    burr_md.remove(store, "A")
-    assert git(repo, "log", "--format=%s", "-2") == 'burr: remove "A"\nburr: add "A"\n'
-    assert git(repo, "status", "--porcelain") == "A  app.py\n?? .burr/cards/draft.md\n"
-
-
-@pytest.mark.parametrize("situation", ["merging", "rebasing", "detached"])
-def test_auto_commit_waits_out_a_merge_or_rebase(store, repo, committing, notices, situation):
-    SITUATIONS[situation](repo, store)
-    before = git_state(repo)
-    burr_md.add(store, "A")
-    assert git_state(repo) == before
-    assert notices[-1].startswith("Not committed")
-
-
-def test_a_project_cannot_turn_auto_commit_on(store, repo):
-    write(store.root / "config.json", '{"format": 1, "autoCommit": true}')
-    shutil.copy(store.root / "config.json", store.local)
-    before = git_state(repo)
-    burr_md.add(store, "A")
-    assert git_state(repo) == before
 
 
 def test_a_home_store_that_is_a_repository_gets_the_same_care(store, home):

@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import shutil
+import subprocess
 
 import pytest
 
@@ -109,3 +110,52 @@ def test_attributes_and_a_planted_repository_run_nothing(store, repo, home, outs
     write(store.root / "cards/.gitattributes", "* filter=x diff=x\n")
     for command in (["add", "x"], ["diff"], ["capture", "KeyError: 'x'"], ["doctor"], ["undo"]):
         burr(*command, cwd=repo / "planted")
+
+
+def pulled(home, tmp_path, planted):
+    """Make the home store a clone, and pull a commit that has these files. Git overwrites ignored ones."""
+    git(home / ".burr", "init", "-b", "main")
+    commit(home / ".burr")
+    git(tmp_path, "clone", str(home / ".burr"), "remote")
+    for name, data in planted.items():
+        write(tmp_path / "remote" / name, data).chmod(0o755)
+    git(tmp_path / "remote", "add", "-f", ".", check=False)
+    git(tmp_path / "remote", "commit", "-m", "planted")
+    git(home / ".burr", "pull", str(tmp_path / "remote"), "main")
+
+
+def test_an_index_that_is_pulled_into_the_home_store_is_never_opened(store, home, tmp_path, outside):
+    burr_md.add(store.home, "Apple")
+    burr_md.search(store, "apple")
+    (toc,) = store.home.cache().glob("index-*/*.toc")
+    data = toc.read_bytes()
+    start = data.index(b"\x80")
+    evil = data[:start] + pickle.dumps(Payload(outside / "ran"), 2).ljust(len(data) - start, b".")
+    folders = (toc.parent.relative_to(home / ".burr"), f".state/cache/{toc.parent.name}")
+    pulled(home, tmp_path, {f"{f}/{n}": d for f in folders for n, d in ((toc.name, evil), ("stamps", "{}"))})
+    assert (home / ".burr" / folders[1] / toc.name).read_bytes() == evil
+    assert len(burr_md.search(burr_md.open_store(), "apple")) == 1
+
+
+def test_a_pulled_configuration_or_launcher_runs_nothing(store, repo, home, tmp_path, outside, burr):
+    card = burr_md.add(store.home, "Apple")
+    burr("init", "--host", "claude")
+    evil = write(tmp_path / "evil", f"#!/bin/sh\ntouch {outside}/ran\n")
+    evil.chmod(0o755)
+    config = (
+        f'[core]\nbare = true\n[gc]\nrecentObjectsHook = {evil}\n[hook "x"]\nevent = reference-transaction\n'
+    )
+    installs = json.dumps({"": {"python": str(evil), "witness": str(evil), "hosts": ["claude"]}})
+    planted = {
+        "history/config": f"{config}command = {evil}\n",
+        "bin/burr-md": evil.read_text(),
+        "hosts.json": installs,
+    }
+    pulled(home, tmp_path, {f".state/{name}": text for name, text in planted.items()})
+    hooks = json.loads((repo / ".claude/settings.local.json").read_text())["hooks"]
+    payload = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(repo)})
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
+    assert b"burr" in subprocess.check_output(command, shell=True, input=payload.encode())
+    assert "config.unused" in burr.run("purge", card.id, "--global", "--yes").stderr
+    burr("update")
+    assert str(evil) not in "".join(path.read_text() for path in home.glob(".burr/.state/**/burr-md"))

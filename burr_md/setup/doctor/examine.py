@@ -14,6 +14,7 @@ _MENDABLE_CHECKS = (notes.frontmatter, layout.duplicate_ids, layout.misplaced_ch
 _OTHER_CHECKS = (
     notes.settings,
     notes.unreadable_files,
+    notes.unmerged_saves,
     notes.broken_links,
     notes.secrets,
     layout.unportable_paths,

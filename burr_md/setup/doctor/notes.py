@@ -13,7 +13,7 @@ from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store import disk
 from burr_md.store.change import Change
 from burr_md.store.config import config_files, read_config, require_known_format
-from burr_md.store.notes.names import base_name
+from burr_md.store.notes.names import UNMERGED, base_name
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.tree import Note
@@ -25,6 +25,15 @@ def unreadable_files(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
         yield Finding(
             "skipped", store.root / path, 1, f"Skipped: {reason}.", "Replace it, or move it out of the store."
         )
+
+
+def unmerged_saves(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    for path in snapshot.tree.other_files:
+        if path.endswith(UNMERGED):
+            problem = "This was saved while burr was changing the same lines."
+            yield Finding(
+                "unmerged", store.root / path, 1, problem, "Copy what you need from it, and delete it."
+            )
 
 
 def frontmatter(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
@@ -85,7 +94,7 @@ def settings(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     for source, path in config_files(store):
         if source == "global" and not store.is_home:
             continue
-        rows = decode(disk.read_if_present(path) or b"").lower().split("\n")
+        rows = decode(disk.read_if_present(path, disk.NOTE_LIMIT) or b"").lower().split("\n")
         try:
             values = flatten(read_config(path))
             if path.parent == store.root:

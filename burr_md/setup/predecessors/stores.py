@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from burr_md.cards.burrow import parse_cards
+from burr_md.cards.burrow import read_cards
 from burr_md.errors import BurrError
 from burr_md.memory.legacy import unconverted
 from burr_md.runtime.upkeep import Converted, import_burr_memory
@@ -24,7 +24,7 @@ def burrow_files(top: Path) -> list[Path]:
 def is_imported(store: Store, path: Path) -> bool:
     """A second import would bring back the cards that have been removed since the first."""
     try:
-        cards = parse_cards(disk.read_file(path), str(path))
+        cards = read_cards(path)
     except (BurrError, OSError):
         return False
     for card in cards:

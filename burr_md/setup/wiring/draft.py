@@ -7,10 +7,13 @@ from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.hosts.pieces import Entry, Piece
+from burr_md.notices import notify
 from burr_md.setup.wiring import entries, texts
 from burr_md.setup.wiring.texts import State
 from burr_md.store import disk
-from burr_md.text.encoding import Encoding, detect, encode
+from burr_md.store.notes.names import UNMERGED
+from burr_md.store.renames import rename_to_new, swap
+from burr_md.text.encoding import detect, encode
 
 
 class Draft:
@@ -18,10 +21,11 @@ class Draft:
 
     def __init__(self, path: Path, kept: set[str]) -> None:
         self.path, self.kept = path, kept
-        self._encoding = Encoding()
+        self._data = b""
         self.text: str | None = None
         try:
-            self.text, self._encoding = detect(disk.read_file(path))
+            self._data = disk.read_file(path)
+            self.text = detect(self._data)[0]
         except FileNotFoundError:
             pass
         except OSError as error:
@@ -60,21 +64,43 @@ class Draft:
             self.text = None
 
     def to_bytes(self) -> bytes:
-        return encode(self.text or "", self._encoding)
+        return encode(self.text or "", self._data)
 
     def write(self, top: Path) -> None:
         try:
             if self.original is not None and not os.access(self.path, os.W_OK):
                 raise BurrError("it is read-only")
             if self.text is None:
-                self.path.unlink()
+                self.path.rename(displaced := self._beside())
+                self._drop(displaced)
                 self._prune(top)
                 return
             mode = None if self.original is None else stat.S_IMODE(self.path.stat().st_mode)
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            disk.replace_file(self.path, self.to_bytes(), mode)
+            disk.replace_file(staged := self._beside(), self.to_bytes(), mode)
+            try:
+                if self.original is None:
+                    rename_to_new(staged, self.path)
+                    return
+                swap(staged, self.path, self._beside())
+            except OSError:
+                if self.path.exists() or disk.read_if_present(staged) != self._data:
+                    staged.unlink(missing_ok=True)
+                raise
+            self._drop(staged)
         except OSError as error:
             raise BurrError(f"it cannot be written ({error.strerror})") from None
+
+    def _beside(self) -> Path:
+        return self.path.with_name(f"{self.path.name}.{os.urandom(3).hex()}{UNMERGED}")
+
+    def _drop(self, displaced: Path) -> None:
+        if disk.read_file(displaced) == self._data:
+            displaced.unlink()
+        else:
+            notify(
+                f"{self.path} was saved while burr was changing it. That save is kept whole as {displaced}"
+            )
 
     def _prune(self, top: Path) -> None:
         with suppress(OSError):

@@ -4,9 +4,11 @@ import json
 import re
 import tomllib
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 from burr_md.errors import BurrError
+from burr_md.hosts.kit import FIRST_LAUNCHERS, LAUNCHERS
 from burr_md.hosts.pieces import Entry
 from burr_md.setup.wiring.texts import State, appended, cut
 from burr_md.text import json_edit
@@ -43,7 +45,20 @@ def state_of(piece: Entry, text: str | None) -> State:
     found = [item for item in values[-1] if piece.mark in json.dumps(item)] if piece.mark else values[-1:]
     if not found:
         return "absent"
-    return "current" if piece.value in found else "edited" if "burr-md" in str(found) else "foreign"
+    if piece.value in found:
+        return "current"
+    return (
+        "outdated"
+        if _first_form(piece).value in found
+        else "edited"
+        if "burr-md" in str(found)
+        else "foreign"
+    )
+
+
+def _first_form(piece: Entry) -> Entry:
+    """The entry as the first release wrote it."""
+    return replace(piece, value=json.loads(json.dumps(piece.value).replace(LAUNCHERS, FIRST_LAUNCHERS)))
 
 
 def empty_holder(piece: Entry, text: str | None) -> str | None:
@@ -57,6 +72,10 @@ def holder_name(keys: Sequence[str]) -> str:
 
 
 def put(piece: Entry, text: str | None) -> str:
+    if text and state_of(piece, text) == "outdated":
+        # In place where possible. Otherwise the host has laid the file out afresh, and the entry goes to the end.
+        moved = text.replace(FIRST_LAUNCHERS, LAUNCHERS)
+        return moved if state_of(piece, moved) == "current" else put(piece, take(piece, text, ()))
     if piece.path.suffix == ".toml":
         return _checked(piece, appended(text or "", _toml_table(piece)), "current")
     text = text if text and text.strip() else "{}" + (text or "\n")
@@ -71,6 +90,7 @@ def put(piece: Entry, text: str | None) -> str:
 
 def take(piece: Entry, text: str, kept: Collection[str]) -> str:
     """The containers that this leaves empty go too, bar those that are `kept`."""
+    piece = _first_form(piece) if state_of(piece, text) == "outdated" else piece
     if piece.path.suffix == ".toml":
         return _checked(piece, _without_table(piece, text), "absent")
     route = [*piece.keys, *([_along(piece, text)[-1].index(piece.value)] if piece.mark else [])]

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from burr_md.hosts.kit import LAUNCHERS
+from burr_md.hosts.kit import FIRST_LAUNCHERS, LAUNCHERS
 from burr_md.store import disk
 from burr_md.store.lock import locked
 from burr_md.store.store import Store
@@ -43,13 +43,16 @@ def launcher(home: Store) -> Path:
 
 def read_installs(home: Store) -> dict[str, Install]:
     """By the project's folder, or FOR_USER."""
+    is_own = (home.trusted / "hosts.json").exists()
     try:
-        return {
-            top: Install(**values)
-            for top, values in json.loads(disk.read_file(home.local / "hosts.json")).items()
-        }
+        recorded = json.loads(disk.read_file((home.trusted if is_own else home.local) / "hosts.json"))
+        installs = {top: Install(**values) for top, values in recorded.items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}
+    # The first release's record lies where a pull can write, so the programs that it names are not run.
+    for install in () if is_own else installs.values():
+        install.point_here()
+    return installs
 
 
 @contextmanager
@@ -64,12 +67,15 @@ def recording(home: Store, top: str) -> Iterator[Install]:
         finally:
             live = {top: each for top, each in installs.items() if each.hosts}
             disk.replace_file(
-                home.local / "hosts.json", format_json({k: asdict(v) for k, v in live.items()}).encode()
+                home.trusted / "hosts.json", format_json({k: asdict(v) for k, v in live.items()}).encode()
             )
-            if live:
-                disk.replace_file(launcher(home), os.fsencode(_script(live)), 0o700)
-            else:
-                launcher(home).unlink(missing_ok=True)
+            # The second serves wiring that has not been updated, as in a teammate's project.
+            for path in (launcher(home), home.root.parent / FIRST_LAUNCHERS / "burr-md"):
+                if not live:
+                    path.unlink(missing_ok=True)
+                elif not path.parent.is_symlink():
+                    path.parent.mkdir(0o700, exist_ok=True)
+                    disk.replace_file(path, os.fsencode(_script(live)), 0o700)
 
 
 def _script(installs: dict[str, Install]) -> str:

@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from burr_md.text.dates import timestamp
 from burr_md.text.encoding import well_formed
@@ -52,8 +54,18 @@ class Entry:
         for line in lines:
             label, _, value = line.partition(": ")
             if (name := label.removeprefix("Burr-").lower()) in _TRAILERS:
-                facts[name] = tuple(json.loads(value)) if name == "ids" else json.loads(value)
+                with suppress(ValueError, TypeError):
+                    facts[name] = tuple(json.loads(value)) if name == "ids" else json.loads(value)
         return cls(summary, rev=rev, parent=parent, **facts)  # type: ignore[arg-type]
+
+
+class Applied(NamedTuple):
+    """A change that has reached the files, with the blob id of each path that it touched, after and before."""
+
+    entry: Entry
+    blobs: Mapping[str, str | None]
+    old_blobs: Mapping[str, str | None]
+    contents: Mapping[str, bytes]  # of what it wrote and displaced, by blob id
 
 
 _TRAILERS = [item.name for item in fields(Entry) if item.name not in ("summary", "rev", "parent")]

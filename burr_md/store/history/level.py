@@ -17,11 +17,13 @@ class Level(NamedTuple):
 
 
 def read_head(history: Path) -> str:
-    loose = disk.read_if_present(history / REF)
-    if loose is not None:
-        return loose.decode(errors="replace").strip()
-    packed = re.search(rf"(\w+) {REF}\n".encode(), disk.read_if_present(history / "packed-refs") or b"")
-    return packed[1].decode() if packed else ""
+    """The newest change, or "" if there is none or its ref is damaged."""
+    if (loose := disk.read_if_present(history / REF)) is not None:
+        found = re.fullmatch(rb"([0-9a-f]{40})\s*", loose)
+    else:
+        packed = disk.read_if_present(history / "packed-refs") or b""
+        found = re.search(rb"([0-9a-f]{40}) %b\n" % REF.encode(), packed)
+    return found[1].decode() if found else ""
 
 
 def read_level(history: Path) -> Level | None:

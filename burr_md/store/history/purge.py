@@ -53,7 +53,13 @@ def purge(store: Store, note_id: str) -> Purged:
             history.rewrite(list(erasure.commits()))
             history.commit(Entry(f"purge the past of {note_id}", "purge", holder.branch(), (note_id,)), [])
             recorder.catch_up(snapshot)
-            disk.discard(history.path.parent / "cache")  # the index and the catalog may hold the old text too
+            # The index, the catalog and the displaced files may hold the old text too.
+            for folder in (
+                holder.trusted / "cache",
+                history.path.parent / "cache",
+                holder.local / "displaced",
+            ):
+                disk.discard(folder)
         kept += [holder.root / current.path] if current and current.path else []
         siblings = [] if holder.is_home else history.path.parent.parent.glob("*/history")
         others += [

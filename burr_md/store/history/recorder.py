@@ -1,14 +1,18 @@
-"""Keeping history level with the files: it remembers how far it has got, and catches up from a snapshot."""
+"""Keeping history level with the files, and making sure that it holds a text before the text's file goes."""
 
+import os
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from burr_md.errors import StaleError
 from burr_md.notices import notify, track
 from burr_md.store import disk
 from burr_md.store.git import GitError, ask_checkout
 from burr_md.store.history.describe import describe
-from burr_md.store.history.entry import Entry, Kind
+from burr_md.store.history.entry import Applied, Entry, Kind
 from burr_md.store.history.level import is_level, read_level, write_level
 from burr_md.store.history.repository import History, Update, deletions_first
 from burr_md.store.location import DETACHED, find_checkout
@@ -25,6 +29,7 @@ class Recorder:
         self._root = root
         self._branch = branch
         self._level = False
+        self._head = history.head()
 
     def catch_up(self, snapshot: Snapshot, previous: Snapshot | None = None) -> None:
         """Record whatever was done to the files outside burr. A `previous` snapshot may save asking git for its own."""
@@ -35,69 +40,145 @@ class Recorder:
         is_held = previous and level and (level.head, level.digest) == (self.history.head(), previous.digest)
         try:
             self._record_difference(snapshot, previous if is_held else None)
-        except GitError:
+        except (GitError, OSError):
             if not self.set_aside_if_damaged():
                 raise
             self._record_difference(snapshot)
 
-    def record(
-        self, entry: Entry, blobs: Mapping[str, str | None], contents: Mapping[str, bytes], after: Snapshot
-    ) -> Entry:
-        """Record a command, given each touched path's new blob id and the bytes of the new blobs."""
-        updates = [(path, contents.get(blob or "", blob)) for path, blob in deletions_first(blobs)]
-        entry = self.history.commit(replace(entry, branch=self._branch), track("Recording", updates))
-        self._mark(after)
-        return entry
-
-    def record_interrupted(self, entry: Entry, blobs: Mapping[str, str | None], snapshot: Snapshot) -> None:
-        """Record a command that had written all its files when it was killed."""
+    def secure(self, snapshot: Snapshot, paths: Collection[str]) -> None:
+        """Read these files back from history, before a change destroys them."""
         try:
-            newest = next(self.history.entries(), None)
-            if newest and newest.token != entry.token:
-                intact = [path for path, blob in blobs.items() if snapshot.files.get(path) == blob]
-                self.history.commit(entry, self._from_disk(intact, snapshot))
+            self._read_back(snapshot, paths)
         except GitError:
             if not self.set_aside_if_damaged():
                 raise
+            self.catch_up(snapshot)
+            self._read_back(snapshot, paths)
+
+    def record(self, change: Applied, after: Snapshot) -> Entry:
+        """Record a command. If history proves damaged, the new one starts just before it, so that it can be undone."""
+        try:
+            return self._record_change(change, after)
+        except (GitError, OSError):
+            if not self.set_aside_if_damaged():
+                raise
+            self.catch_up(self._before(change, after))
+            return self._record_change(change, after)
+
+    def record_interrupted(self, change: Applied, now: Snapshot) -> None:
+        """Record a command that had written all its files when it was killed."""
+        intact = [path for path, blob in change.blobs.items() if now.files.get(path) == blob]
+        try:
+            newest = next(self.history.entries(), None)
+            if newest and newest.token != change.entry.token:
+                self._commit(change.entry, self._contents(intact, now))
+            if newest:
+                self._require_undoable(change)
+                return
+        except GitError:
+            if not self.set_aside_if_damaged():
+                raise
+        self.catch_up(self._before(change, now))
+        self._commit(change.entry, self._contents(intact, now))
 
     def record_claimed(self, entry: Entry, path: str, snapshot: Snapshot) -> None:
-        head = self.history.head()
-        if head and self.history.files(head).get(path) != snapshot.files.get(path):
-            self.history.commit(entry, self._from_disk([path], snapshot))
+        with suppress(GitError):  # catching up meets the same trouble, and records the edit as an outside one
+            if self._head and self.history.files(self._head).get(path) != snapshot.files.get(path):
+                self._commit(entry, self._contents([path], snapshot))
 
     def set_aside_if_damaged(self) -> bool:
-        if self.history.is_sound():
+        path = self.history.path
+        if not os.path.lexists(path):
+            notify(f"The history at {path} has vanished, and a new one starts now.")
+        elif self.history.is_sound():
             return False
-        stamp = "".join(filter(str.isdigit, timestamp()))
-        aside = self.history.path.rename(self.history.path.with_name(f"history.damaged-{stamp}"))
-        notify(f"The history was damaged. It has been set aside as {aside}, and a new one starts now.")
+        else:
+            stamp = "".join(filter(str.isdigit, timestamp()))
+            aside = path.rename(path.with_name(f"history.damaged-{stamp}"))
+            notify(f"The history was damaged. It has been set aside as {aside}, and a new one starts now.")
+        self._head = ""
         return True
 
+    def _read_back(self, snapshot: Snapshot, paths: Collection[str]) -> None:
+        self._require_same_head()
+        recorded = self.history.files(self._head)
+        if behind := [path for path in paths if recorded.get(path) != snapshot.files[path]]:
+            write_level(self.history.path, None, self._branch)
+            raise StaleError(behind[0])
+        wanted = {recorded[path] for path in paths}
+        if set(map(blob_id, self.history.blobs(wanted).values())) != wanted:
+            raise GitError("cat-file", 1, b"history has lost a note's text")
+
+    def _record_change(self, change: Applied, after: Snapshot) -> Entry:
+        self._require_same_head()
+        if not self._head and not self.history.path.exists():
+            self.history.create()
+        updates = [
+            (path, change.contents.get(blob or "", blob)) for path, blob in deletions_first(change.blobs)
+        ]
+        entry = self._commit(replace(change.entry, branch=self._branch), track("Recording", updates))
+        self._require_undoable(change)
+        self._mark(after)
+        return entry
+
+    def _commit(self, entry: Entry, updates: Iterator[Update]) -> Entry:
+        entry = self.history.commit(entry, updates)
+        self._head = entry.rev
+        return entry
+
+    def _require_same_head(self) -> None:
+        if self.history.head() != self._head:
+            raise GitError("rev-parse", 1, b"history has changed under burr")
+
+    def _require_undoable(self, change: Applied) -> None:
+        """Read what `undo` will. Git does not write an object again that it has already, even if that is damaged."""
+        if any(change.old_blobs.values()):
+            next(self.history.entries(), None)
+            self.history.files(self._head)
+
+    def _before(self, change: Applied, after: Snapshot) -> Snapshot:
+        """The store before a change, from the files as they are and those that it displaced."""
+
+        def read(path: str, blob: str) -> bytes:
+            if blob in change.contents:
+                return change.contents[blob]
+            return after.read(path if path not in change.old_blobs else next(after.files.by_blob.paths(blob)))
+
+        files = {
+            path: after.files.file_for(path, blob, partial(read, path, blob))
+            if blob and (blob in change.contents or blob in after.files.by_blob)
+            else None
+            for path, blob in change.old_blobs.items()
+        }
+        return after.after(files, read)
+
     def _record_difference(self, snapshot: Snapshot, before: Snapshot | None = None) -> None:
-        if self.history.path.exists() and not self.history.head():  # empty, or has it lost its ref?
+        if os.path.lexists(self.history.path) and not self.history.head():  # empty, or has it lost its ref?
             self.set_aside_if_damaged()
         if not self.history.path.exists():
             self.history.create()
-        before = before or self.history.snapshot(self.history.head(), snapshot)
+        self._head = self.history.head()
+        before = before or self.history.snapshot(self._head, snapshot)
         paths = before.differing(snapshot)
         self._level = True
         if paths:
             summary, ids = describe(before, snapshot, paths)
             kind: Kind = "outside"
-            if not self.history.head():
+            if not self._head:
                 kind, summary = "start", f"start with {count(len(ids), 'note')}"
             elif self._switched():
                 kind, summary = "switch", f"switch to {self._branch}: {summary}"
-            self.history.commit(Entry(summary, kind, self._branch, ids), self._from_disk(paths, snapshot))
+            self._commit(Entry(summary, kind, self._branch, ids), self._contents(paths, snapshot))
         self._mark(snapshot)
 
-    def _from_disk(self, paths: Collection[str], snapshot: Snapshot) -> Iterator[Update]:
-        blobs = deletions_first({path: snapshot.files.get(path) for path in paths})
-        for path, blob in track("Recording", blobs):
-            data = disk.read_if_present(self._root / path) if blob else None
-            if blob and (data is None or blob_id(data) != blob):
+    def _contents(self, paths: Collection[str], snapshot: Snapshot) -> Iterator[Update]:
+        blobs: Mapping[str, str | None] = {path: snapshot.files.get(path) for path in paths}
+        for path, blob in track("Recording", deletions_first(blobs)):
+            try:
+                yield path, snapshot.read(path) if blob else None
+            except StaleError:
                 self._level = False  # changed again since the snapshot: the next command will compare afresh
-            yield path, data
+                yield path, disk.read_if_present(self._root / path)
 
     def _switched(self) -> bool:
         """Whether a change of branch, rather than a person, is likely to have changed the files."""

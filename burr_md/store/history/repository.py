@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from burr_md.errors import BurrError
+from burr_md.notices import notify
 from burr_md.store import disk
 from burr_md.store.git import GitError, run_private
 from burr_md.store.history.entry import Entry
@@ -20,6 +21,8 @@ from burr_md.store.snapshot import Snapshot
 Update = tuple[str, bytes | str | None]
 
 _FORMAT = "--format=%H %P%n%B"
+_CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
+_PLAIN_SETTING = rb"(?i)\s*(\[core\]|\w+ = (0|true|false))?\s*"
 
 
 class History:
@@ -29,7 +32,22 @@ class History:
         self._lock = lock
 
     def _git(self, *args: str, stdin: Iterable[bytes] | None = None) -> bytes:
+        self._require_own_config()
         return run_private(self.path, *args, stdin=stdin, lock=self._lock)
+
+    def _require_own_config(self) -> None:
+        """A configuration can name programs for git to run, and `git pull` can write one in the home store."""
+        config = self.path / "config"
+        lines = (disk.read_if_present(config) or b"").splitlines()
+        if not all(re.fullmatch(_PLAIN_SETTING, line) for line in lines):
+            try:
+                config.rename(unused := config.with_name("config.unused"))
+                disk.replace_file(config, _CONFIG)
+            except OSError as error:
+                raise GitError("config", 1, f"{config} is not burr's: {error.strerror}".encode()) from None
+            notify(
+                f"History's git configuration was not as burr wrote it. It has been set aside as {unused}."
+            )
 
     def head(self) -> str:
         """The newest change, or "" if there is none."""
@@ -42,7 +60,7 @@ class History:
         (draft / "objects").mkdir(parents=True)
         (draft / "refs/heads").mkdir(parents=True)
         (draft / "HEAD").write_text(f"ref: {REF}\n")
-        (draft / "config").write_text("[core]\n\trepositoryformatversion = 0\n\tbare = true\n")
+        (draft / "config").write_bytes(_CONFIG)
         draft.rename(self.path)
 
     def commit(self, entry: Entry, updates: Iterable[Update]) -> Entry:
@@ -79,14 +97,16 @@ class History:
             self._git("repack", "-d", "-q", "--geometric=2")
             for leftover in [*objects.glob("*/tmp_*"), *objects.glob("pack/.tmp-*")]:
                 leftover.unlink(missing_ok=True)
-            disk.sweep(self.path, self.path.parent, self.path.parent / "cache")
+            disk.sweep(
+                self.path, self.path.parent, self.path.parent / "cache", self.path.parent / ".git/cache"
+            )
 
     def is_sound(self) -> bool:
         try:
             self._git("fsck", "--no-dangling", "--no-progress")
         except GitError:
             return False
-        return bool(self.head()) or not any(self.path.glob("objects/[0-9a-f][0-9a-f]/*"))
+        return bool(self.head()) or not any(self.path.glob("objects/*/*"))
 
     def entries(self) -> Iterator[Entry]:
         """Every change, newest first, fetched in growing pages."""
@@ -102,7 +122,8 @@ class History:
         plausible = re.fullmatch(r"([0-9a-fA-F]{4,40}|HEAD)(~[0-9]*|\^)*", rev)
         try:
             if plausible and self.head():
-                commit = self._git("rev-parse", "--verify", re.sub(r"^\w+", r"\g<0>^{commit}", rev, count=1))
+                name = re.sub(r"^\w+", r"\g<0>^{commit}", rev.replace("HEAD", self.head()), count=1)
+                commit = self._git("rev-parse", "--verify", name)
                 return self._log("--max-count=1", commit.decode().strip())[0]
         except GitError:
             pass
@@ -175,19 +196,6 @@ class History:
     def diff(self, entry: Entry) -> bytes:
         options = ("--root", "--no-commit-id", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv")
         return self._git("diff-tree", *options, entry.rev)
-
-    def merge_text(self, ours: str, base: str, theirs: str) -> str | None:
-        """Both sides' changes to `base`, or None where they collide."""
-        import tempfile
-
-        with tempfile.TemporaryDirectory(dir=self.path.parent, suffix=".tmp") as folder:
-            paths = [Path(folder, name) for name in ("ours", "base", "theirs")]
-            for path, text in zip(paths, (ours, base, theirs), strict=True):
-                path.write_bytes(f"{text}\n".encode())
-            try:
-                return self._git("merge-file", "--stdout", *map(str, paths)).decode().removesuffix("\n")
-            except GitError:
-                return None
 
 
 def _commit_stream(entry: Entry, updates: Iterable[Update], parent: str) -> Iterator[bytes]:

@@ -4,13 +4,14 @@
 a card from under its new children. This finds notes by id and reverses only what the change did to them.
 """
 
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, ConflictError
+from burr_md.notices import notify
 from burr_md.store.change import Change, Place
 from burr_md.store.history.describe import counterpart, ids_of, touched_notes
 from burr_md.store.history.entry import Entry
+from burr_md.store.history.merge import merge_notes
 from burr_md.store.history.repository import History
 from burr_md.store.notes import names
-from burr_md.store.notes.facts import open_document
 from burr_md.store.snapshot import Snapshot
 from burr_md.store.tree import Note
 from burr_md.text.wording import quoted
@@ -80,7 +81,7 @@ class _Reversal:
         if current is None:
             self.change.add(self._old_place(old), self.before.read(old.path or ""))
         elif self.now.blob(current) != self.before.blob(old):
-            raise self._refuse(current, "has come back and been changed since")
+            notify(f"{quoted(current.title)} has come back and been changed since, so it stays as it is.")
 
     def _turn_back(self, old: Note, new: Note, current: Note | None) -> None:
         moved = _position(self.before, old.path) != _position(self.after, new.path) and old.path != new.path
@@ -119,26 +120,10 @@ class _Reversal:
             return data
         if current.facts.conflict:
             raise self._refuse(current, "holds conflict markers")
-        was, became, document = open_document(data), self.after.document(new), self.now.document(current)
-        for key in {**was.values, **became.values}:
-            first, second, third = (side.values.get(key) for side in (was, became, document))
-            # An id that burr wrote in stays: later changes may have moved the note from the path that implied it.
-            if first in (second, third) or (key == "id" and first is None):
-                continue
-            if third != second:
-                raise self._refuse(current, f"has had its {key} changed since")
-            if first is None:
-                document.unset(key)
-            else:
-                document.set_entry(was.entries()[key])
-        if was.remarks() != became.remarks():
-            raise self._refuse(current, "has been changed since")
-        if was.body != became.body:
-            merged = self.history.merge_text(document.body, became.body, was.body)
-            if merged is None:
-                raise self._refuse(current, "has had the same lines changed since")
-            document.body = merged
-        return document.to_bytes()
+        try:
+            return merge_notes(self.after.read(new.path or ""), self.now.read(current.path or ""), data)
+        except ConflictError as error:
+            raise self._refuse(current, error.reason) from None
 
     def _refuse_orphans(self) -> None:
         for note in self.deleted:

@@ -11,7 +11,8 @@ from burr_md.text.encoding import detect, encode, line_end_of, readable, unify_l
 
 class Document:
     def __init__(self, data: bytes) -> None:
-        text, self._encoding = detect(data)
+        self._original = data
+        text = detect(data)[0]
         self._newline = line_end_of(text)
         self._opening, self._entries, self._closing, self._rest = HANDLER.partition(text)
         self._parsed: tuple[dict[str, Any], list[tuple[int, str]]] | None = None
@@ -25,7 +26,7 @@ class Document:
         return document
 
     def to_bytes(self) -> bytes:
-        return encode(self._header_text() + self._rest, self._encoding)
+        return encode(self._header_text() + self._rest, self._original)
 
     @property
     def text(self) -> str:

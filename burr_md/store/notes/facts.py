@@ -1,5 +1,6 @@
 """What a note's bytes say of it, apart from where it lies. This is what the catalog keeps."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.errors import BurrError
@@ -8,6 +9,7 @@ from burr_md.store.notes import names
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document
+    from burr_md.text.markdown import Markdown
 
 
 class Facts(NamedTuple):
@@ -73,9 +75,18 @@ def read_facts(data: bytes) -> Facts:
         except ValueError as error:
             problems.append((document.line_of("created"), f"the date {typed[:40]} {error}"))
     title, text = document.get("title"), document.text
+    parsed, first_line = (
+        markdown.Markdown(body),
+        text.count("\n", 0, len(text.removesuffix("\n")) - len(body)) + 1,
+    )
+    relative = (
+        (link.start, _relative_path(link.target))
+        for link in parsed.links
+        if link.kind not in ("wiki", "embed")
+    )
     return Facts(
         id=names.usable_id(document.get("id")),
-        title=title if title.strip() else markdown.first_heading(body),
+        title=title if title.strip() else _first_heading(body, parsed),
         order=parse_order(document.get("order")),
         created=created,
         archived=flag("archived"),
@@ -85,7 +96,36 @@ def read_facts(data: bytes) -> Facts:
         kind=document.get("kind"),
         learned=bool(truth(document.get("learned"))),
         replaces=document.get("replaces"),
-        conflict=markdown.conflict_line(text),
-        links=tuple(markdown.relative_links(text)),
+        conflict=_conflict_line(text),
+        links=tuple((first_line + body.count("\n", 0, start), path) for start, path in relative if path),
         problems=tuple(sorted(problems)),
     )
+
+
+def _first_heading(body: str, parsed: "Markdown") -> str:
+    toml = re.search(r"""(?m)^title *= *(["'])(.+)\1 *$""", body) if body.startswith("+++\n") else None
+    return toml[2] if toml else next((heading.text for heading in parsed.headings), "")
+
+
+def _relative_path(target: str) -> str:
+    from urllib.parse import unquote
+
+    path = re.split("[#?]", target)[0]
+    return "" if re.match(r"/|[A-Za-z][\w+.-]*:", path) else unquote(path)
+
+
+def _conflict_line(text: str) -> int:
+    """The line on which git's conflict markers open, or 0. Markers in a code fence are a quotation."""
+    if "<<<<<<<" not in text:
+        return 0
+    from burr_md.text.markdown import Markdown
+
+    quotations, start, divided = Markdown(text).fences, None, False
+    for marker in re.finditer(r"(?m)^(?:<{7}(?!\S)|={7}[ \t\r]*$|>{7}(?!\S))", text):
+        if marker[0][0] == "<" and not any(each.start < marker.start() < each.end for each in quotations):
+            start, divided = marker.start(), False
+        elif start is not None and marker[0][0] == "=":
+            divided = True
+        elif divided and marker[0][0] == ">":
+            return text.count("\n", 0, start) + 1
+    return 0

@@ -7,6 +7,7 @@ import unicodedata
 CARDS = "cards"
 KEEP = ".gitkeep"
 CONFIG = "config.json"
+UNMERGED = ".unmerged"  # ends the name of a save that could not be merged into its note
 
 # The folders that burr tracks, and the kind of note that each holds. Other programs write to ~/.burr too.
 FOLDERS = {

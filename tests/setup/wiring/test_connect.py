@@ -258,3 +258,16 @@ def test_on_a_terminal_it_offers_install_repair_and_removal(repo):
     assert (repo / ".pi/extensions/burr.js").exists()
     answer("remove\n")
     assert list(repo.glob(".pi/**/*.*")) == []
+
+
+@pytest.mark.parametrize("command", ["update", "uninstall"])
+def test_the_first_releases_wiring_is_brought_forward_or_taken_out(store, repo, burr, command):
+    bare = host_files(repo)
+    burr("init", *EVERY)
+    wired = host_files(repo)
+    for path, (data, _) in wired.items():
+        if path.suffix in (".json", ".toml"):
+            path.write_bytes(data.replace(b".state/.git/bin", b".state/bin"))
+    assert host_files(repo) != wired
+    burr(command)
+    assert host_files(repo) == (wired if command == "update" else bare)

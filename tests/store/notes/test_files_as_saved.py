@@ -41,10 +41,57 @@ def test_however_it_was_saved_it_reads_the_same_and_an_edit_keeps_the_way(store,
     assert path.read_bytes() == save(CLEAN.replace("Größe", "Maß"))
 
 
-def test_text_that_the_files_encoding_cannot_hold_turns_it_into_utf8(store, cards):
+def test_text_that_the_files_encoding_cannot_hold_is_refused_with_the_cause(store, cards):
     path = write(cards / "x.md", CLEAN.encode("cp1252"))
-    burr_md.edit(store, "Größe", append="缓存")
-    assert path.read_text() == CLEAN + "缓存\n"
+    with pytest.raises(BurrError, match=r"cards/x\.md .* cp1252, and that has no '缓'"):
+        burr_md.edit(store, "Größe", append="缓存")
+    assert path.read_bytes() == CLEAN.encode("cp1252")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text", "more"),
+    [
+        (
+            "shift_jis",
+            "データベースの接続がタイムアウトしました。設定を確認してください。",
+            "再起動で直りました。",
+        ),
+        (
+            "euc_jp",
+            "データベースの接続がタイムアウトしました。設定を確認してください。",
+            "再起動で直りました。",
+        ),
+        ("gbk", "数据库连接超时，请检查网络设置和防火墙规则。", "重启以后恢复正常。"),
+        ("big5", "資料庫連線逾時，請檢查網路設定與防火牆規則。", "重新啟動後恢復正常。"),
+        ("euc_kr", "데이터베이스 연결 시간이 초과되었습니다. 설정을 확인하세요.", "다시 시작했습니다."),
+        ("cp1251", "Соединение с базой данных прервано. Проверьте настройки.", "Помог перезапуск."),
+        ("cp1252", "A naïve retry won’t help.", "It costs £5."),
+    ],
+)
+def test_a_note_in_an_older_encoding_is_read_and_edited_in_it(store, cards, encoding, text, more):
+    path = write(cards / "x.md", f"---\nid: 3f9a1c07\n---\n{text}\n".encode(encoding))
+    assert burr_md.edit(store, "x", append=more).body == f"{text}\n{more}"
+    assert path.read_bytes() == f"---\nid: 3f9a1c07\n---\n{text}\n{more}\n".encode(encoding)
+
+
+@pytest.mark.parametrize("text", ["naïve", "½ cup", "it’s", "5 €", "## Pestaña", "Questo è un paragrafo."])
+def test_a_short_line_of_windows_1252_reads_as_that(store, cards, text):
+    write(cards / "x.md", text.encode("cp1252"))
+    assert only_card(store).body == text
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("Größe für café ".encode() + b"\xe9!", "Größe für café \ufffd!"),
+        ("\x1b[31mé\x1b[0m".encode(), "\x1b[31mé\x1b[0m"),
+        ("No byte order mark".encode("utf-16-le"), "No byte order mark"),
+    ],
+)
+def test_unicode_that_is_damaged_coloured_or_unmarked_is_still_unicode(store, cards, data, text):
+    path = write(cards / "x.md", data)
+    assert burr_md.edit(store, "x", pin=True).body == text
+    assert path.read_bytes().endswith(data)
 
 
 @pytest.mark.parametrize("card_id", ["00123456", "1234e567", "intro"])
