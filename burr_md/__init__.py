@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from burr_md.cards.editing import Outcome, add, archive, edit, move, remove, unarchive
     from burr_md.cards.importing import Imported, import_cards
     from burr_md.cards.reading import Card, Match, find, read
+    from burr_md.changes.undo import Reversed, redo, undo
     from burr_md.errors import BurrError
     from burr_md.memory.filing import Saved
     from burr_md.memory.saving import capture, resolve
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from burr_md.runtime.loops import LoopDetector, Verdict
     from burr_md.runtime.session import Session
     from burr_md.setup.init import init_store
-    from burr_md.store.history.undo import Reversed, redo, undo
     from burr_md.store.store import Store, open_store
 
 _HOMES = {
@@ -33,7 +33,7 @@ _HOMES = {
     "runtime.loops": "LoopDetector Verdict",
     "runtime.session": "Session",
     "setup.init": "init_store",
-    "store.history.undo": "Reversed redo undo",
+    "changes.undo": "Reversed redo undo",
     "store.store": "Store open_store",
 }
 

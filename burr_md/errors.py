@@ -16,6 +16,30 @@ class BurrError(Exception):
         return f"{self.cause}\n{self.remedy}".rstrip()
 
 
+class UnknownError(BurrError):
+    """Nothing has the name that was given: no such card, playbook, change or run."""
+
+
+class AmbiguousError(BurrError):
+    """Several things have the name that was given."""
+
+
+class InputError(BurrError):
+    """An argument makes no sense, whatever the store holds."""
+
+
+class BusyError(BurrError):
+    """Another burr process holds a lock for longer than this one will wait."""
+
+
+class FileSyntaxError(BurrError):
+    """A file cannot be parsed. `problem` says what is wrong at `line`."""
+
+    def __init__(self, name: str, line: int, problem: str) -> None:
+        super().__init__(f"{name}:{line}: {problem}.", "Correct the file and try again.")
+        self.line, self.problem = line, problem
+
+
 class StaleError(BurrError):
     """A file changed between being listed and being read. Looking again is the cure."""
 

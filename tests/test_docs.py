@@ -4,7 +4,7 @@ import re
 import shlex
 
 import burr_md
-from burr_md.hosts.kit import Kit
+from burr_md.hosts.builder import Builder
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
 from burr_md.text.markdown import Markdown
@@ -43,7 +43,7 @@ def test_the_command_reference_is_up_to_date():
 
 
 def test_the_manual_and_the_skills_name_only_real_commands_and_flags():
-    skills = Kit(ROOT, False, ()).commands(ROOT, "{}", with_skills=True)
+    skills = Builder(ROOT, False, ()).commands(ROOT, "{}", with_skills=True)
     usages = [
         *re.findall(r"`burr ([a-z][^`]*)`", MANUAL + template("hosts/instructions.md")),
         *(usage for file in skills for usage in re.findall(r"`burr ([a-z][^`]*)`", file.text)),

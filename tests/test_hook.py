@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 import burr_md
-from burr_md.store.lock import locked
+from burr_md.store.write.lock import locked
 from tests.support import Burr, git, write
 
 ERROR = "sqlite3.OperationalError: database is locked"

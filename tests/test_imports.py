@@ -3,10 +3,12 @@
 import json
 import os
 import re
+from collections import Counter
 
 import pytest
 
 import burr_md
+from tests.support import ROOT
 
 _LIBRARIES = {
     "typer",
@@ -19,7 +21,18 @@ _LIBRARIES = {
     "fractional_indexing",
     "tomlkit",
 }
-_LIBRARIES |= {"mcp", "pydantic", "starlette", "uvicorn", "jinja2", "markdown_it", "pygments", "chardet"}
+_LIBRARIES |= {
+    "mcp",
+    "pydantic",
+    "starlette",
+    "uvicorn",
+    "jinja2",
+    "markdown_it",
+    "pygments",
+    "chardet",
+    "natsort",
+    "dateutil",
+}
 _PARSING = {"yaml", "frontmatter"}
 
 
@@ -82,7 +95,7 @@ def test_a_hook_that_only_guards_imports_no_library_and_nothing_that_reads_notes
         "shutil",
     }
     assert not modules & {
-        f"burr_md.{name}" for name in ("store.catalog", "store.tree", "index", "recall", "cards", "setup")
+        f"burr_md.{name}" for name in ("store.read", "store.write", "index", "recall", "cards", "setup")
     }
 
 
@@ -92,3 +105,9 @@ def test_a_hook_that_briefs_or_finds_a_fix_imports_neither_typer_nor_git(importe
     assert imported("hook", "claude", stdin=hook_payload("SessionStart")) & _LIBRARIES == _PARSING
     failure = hook_payload("PostToolUseFailure", error="KeyError: 'station_id'")
     assert imported("hook", "claude", stdin=failure) & _LIBRARIES == {"whoosh", *_PARSING}
+
+
+def test_no_two_classes_share_a_name():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "burr_md").rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w+)", source))
+    assert [name for name, times in names.items() if times > 1] == []

@@ -9,11 +9,11 @@ from typing import Any
 from burr_md.cards.reading import Showing, fold
 from burr_md.errors import BurrError
 from burr_md.settings import truth
-from burr_md.store.disk import read_file
-from burr_md.store.notes.names import usable_id
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.layout.disk import read_file
+from burr_md.store.layout.names import usable_id
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
 from burr_md.text import dates
 from burr_md.text.json_file import parse_json
 from burr_md.text.wording import quoted

@@ -8,15 +8,17 @@ from burr_md.cards.links import report_broken_links
 from burr_md.cards.ordering import arrange, check_position, write_orders
 from burr_md.cards.reading import Card, as_card
 from burr_md.errors import BurrError
+from burr_md.finding import Found, find_card, find_note, find_parent
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
-from burr_md.store.change import Change, Place
-from burr_md.store.disk import NOTE_LIMIT
-from burr_md.store.lookup import Found, find_card, find_note, find_parent
+from burr_md.store.history.edits import Place
+from burr_md.store.layout.disk import NOTE_LIMIT
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import Facts, too_large
+from burr_md.store.notes.facts import Facts
+from burr_md.store.read.lookup import by_id, only
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
+from burr_md.store.write.change import Change, too_large
 from burr_md.text.dates import timestamp
 from burr_md.text.wording import naming, quoted
 
@@ -77,7 +79,7 @@ def edit(
     store, _, named = find_note(store, card)
     _check_size(title, body, append)
     with _redacting(redact, personal=named.kind != "card") as clean, store.change() as change:
-        note = change.tree.notes.get(named.id) or find_card(store, change.tree, card)
+        note = change.tree.with_id(named.id) or find_card(store, change.tree, card)
         title, append = title and clean(title, note.title), append and clean(append, "")
         body = body and clean(body, change.snapshot.body(note))
         deeds = []
@@ -104,7 +106,7 @@ def give_file(store: Store, card: str) -> Found:
         return found
     with found.store.change(f"give {quoted(found.note.title)} a file") as change:
         change.edit(find_card(found.store, change.tree, found.note.id))
-    return Found(found.store, change.result, change.result.tree.notes[found.note.id])
+    return Found(found.store, change.result, only(card, by_id(change.result.tree, found.note.id)))
 
 
 @retrying
@@ -234,7 +236,7 @@ def _total(cards: Iterable[Note]) -> int:
 
 
 def _after(store: Store, change: Change, note: Note) -> Card:
-    note = change.result.tree.notes[note.id]
+    note = only(note.id, by_id(change.result.tree, note.id))
     if note.facts.conflict and change.entry:
         notify(
             "That text looks like a merge conflict, which blocks changes. Undo, and put it in a code fence."

@@ -9,18 +9,21 @@ from burr_md import settings
 from burr_md.cards.burrow import BurrowCard, read_cards
 from burr_md.cards.ordering import keys_at_end
 from burr_md.errors import BurrError
+from burr_md.finding import find_parent
 from burr_md.notices import notify, track
-from burr_md.store import disk
-from burr_md.store.change import Change, Place
-from burr_md.store.config import read_config, write_settings
-from burr_md.store.listing import Lister, loose_in, paths_in
-from burr_md.store.lookup import find_parent
-from burr_md.store.notes import names
+from burr_md.store.history.edits import Place
+from burr_md.store.layout import disk, names
+from burr_md.store.layout.config import read_config
+from burr_md.store.layout.names import blob_id
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import claimed_id, open_document, read_facts
-from burr_md.store.snapshot import Snapshot, blob_id
+from burr_md.store.notes.facts import claimed_id
+from burr_md.store.notes.opening import open_document, read_facts
+from burr_md.store.read.scan import Scan
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
+from burr_md.store.write.change import Change
+from burr_md.store.write.settings import write_settings
 from burr_md.text.wording import count, listing, quoted
 
 _BURROW_SETTINGS = ("loadMode", "autoThreshold", "indexDepth", "triggerPreset", "triggerWords")
@@ -87,7 +90,7 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
         keys = iter(keys_at_end(None if prefix else anchor, len(cards)))
         folder = f"{change.folder(anchor)}/{prefix}".rstrip("/")
         for card in cards:
-            existing = change.tree.notes.get(card.id)
+            existing = change.tree.with_id(card.id)
             if existing and existing.kind != "card":
                 raise BurrError(
                     f"The id {card.id} belongs to a {existing.kind} here.", "Change it in the file."
@@ -112,13 +115,14 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
 
 
 def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported:
-    folders = Lister(source.parent).walk([f"{source.name}/"], {}) if source.is_dir() else {}
-    paths = paths_in(folders) if source.is_dir() else [source.name]
+    scan = Scan(source.parent, [source.name] if source.is_dir() else [], [], {}, None)
+    paths = [file for path, folder in scan.folders.items() for file in folder.files(path)]
+    paths = paths if source.is_dir() else [source.name]
     if not any(map(names.is_note_name, paths)):
         raise BurrError(
             f"There is no Markdown file in {source}.", "Give a folder of .md files, or a cards.json."
         )
-    for path, reason in loose_in(folders).items():
+    for path, reason in scan.untracked.items():
         if reason:
             notify(f"Skipped {source.parent / path}: {reason}.")
     # A folder such as `.notes` would be hidden in the store too.
@@ -169,7 +173,7 @@ class _Earlier:
         facts = read_facts(data)
         if facts.skipped:
             return False
-        same_id = self._snapshot.tree.notes.get(claimed_id(f"{self._folder}/{name}", facts))
+        same_id = self._snapshot.tree.with_id(claimed_id(f"{self._folder}/{name}", facts))
         if same_id and same_id.path and names.is_standard_id(same_id.id):
             return True
         # Another tool's id is no proof, and an id that came from a path changes with the folders above it.

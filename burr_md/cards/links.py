@@ -1,15 +1,18 @@
 """Relative links between files, which moving or renaming a card can break."""
 
+import os
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from burr_md.notices import notify
-from burr_md.store.notes.names import folder_of
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.layout.names import folder_of
+from burr_md.store.read.snapshot import Snapshot
 
 
-class Link(NamedTuple):
+class RelativeLink(NamedTuple):
     path: str
     line: int
     target: str
@@ -19,10 +22,13 @@ class Link(NamedTuple):
         return posixpath.normpath(posixpath.join(folder_of(source or self.path), self.target))
 
 
-def links_in(snapshot: Snapshot) -> Iterator[Link]:
-    for note in snapshot.tree.marked("links"):
-        for line, target in note.facts.links:
-            yield Link(note.key, line, target)
+def links_in(snapshot: Snapshot) -> Iterator[RelativeLink]:
+    """The Markdown links that point at a file by a relative path."""
+    query = """SELECT path, line, target FROM links JOIN files USING (blob)
+        WHERE links.kind IN ('link', 'image', 'definition') AND claimed_id NOT NULL ORDER BY path, position"""
+    for path, line, target in snapshot.catalog.rows(query):
+        if (file := re.split("[#?]", target)[0]) and not re.match(r"/|[A-Za-z][\w+.-]*:", file):
+            yield RelativeLink(os.fsdecode(path), line, unquote(file))
 
 
 def report_broken_links(snapshot: Snapshot, moves: Mapping[str, str], *, done: bool = True) -> None:

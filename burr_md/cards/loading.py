@@ -9,12 +9,12 @@ from typing import Any
 from burr_md.cards.burrow import as_burrow
 from burr_md.cards.reading import Outline, as_outline, in_tree_order
 from burr_md.errors import BurrError
+from burr_md.finding import Found
 from burr_md.settings import Settings
-from burr_md.store.config import load_settings
-from burr_md.store.lookup import Found
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.layout.config import load_settings
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
 from burr_md.text.wording import count, one_line
 
 CHARACTERS_PER_TOKEN = 4
@@ -94,7 +94,7 @@ def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str
 
 
 def _pinned(snapshot: Snapshot) -> list[Note]:
-    pinned = [note for note in snapshot.tree.marked("pinned") if note.kind == "card" and not note.archived]
+    pinned = [note for note in snapshot.tree.where("pinned") if note.kind == "card" and not note.archived]
     return in_tree_order(snapshot.tree.root, pinned)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from burr_md.errors import BurrError
-from burr_md.store.change import Change
-from burr_md.store.notes.order import Order, format_order, keys_between, parse_order
-from burr_md.store.tree import Note, tie_breaker
+from burr_md.store.notes.order import format_order, keys_between, parse_order, rank
+from burr_md.store.read.tree import Note
+from burr_md.store.write.change import Change
 
 
 def check_position(at: int | None) -> None:
@@ -73,11 +73,11 @@ def _keys_among_ties(wanted: Sequence[Note], start: int, end: int) -> dict[Note,
 
 
 def _sorts_as(wanted: Sequence[Note], keys: dict[Note, str], end: int) -> bool:
-    ranks: list[tuple[bool, Order, tuple[float, str]]] = []
+    ranks = []
     for position, note in enumerate(wanted):
         order = parse_order(keys[note]) if note in keys else note.facts.order
         if order is not None:
-            ranks.append((isinstance(order, str), order, tie_breaker(note.facts.created, note.id)))
+            ranks.append(rank(order, note))
         elif position < end:
             return False
     return ranks == sorted(ranks)

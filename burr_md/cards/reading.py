@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
-from burr_md.store.lookup import Found, breadcrumb, find_note
-from burr_md.store.notes.names import comparable
+from burr_md.finding import Found, find_note
+from burr_md.store.layout.names import comparable
+from burr_md.store.read.lookup import breadcrumb
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
 
 T = TypeVar("T")
 Showing = Literal["active", "all", "archived"]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from burr_md.cards.links import report_broken_links
 from burr_md.cards.ordering import keys_at_end, write_orders
 from burr_md.notices import notify
-from burr_md.store.change import Change
-from burr_md.store.notes import names
+from burr_md.store.layout import names
+from burr_md.store.notes.order import by_name
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
+from burr_md.store.write.change import Change
 from burr_md.text.wording import count, quoted
 
 
@@ -63,6 +64,6 @@ def _plan(change: Change) -> list[Tidied]:
 def _keep_order(change: Change, parent: Note, renamed: dict[Note, str]) -> None:
     """Cards with no order key sort by name, so new names would shuffle them."""
     unordered = [child for child in parent.children if child.facts.order is None]
-    if unordered != sorted(unordered, key=lambda card: names.folded(renamed.get(card, card.stem))):
+    if unordered != by_name(unordered, lambda card: renamed.get(card, card.stem)):
         writable = [card for card in unordered if not card.facts.conflict and not card.is_removed]
         write_orders(change, dict(zip(writable, keys_at_end(parent, len(writable)), strict=True)))

@@ -110,7 +110,7 @@ def run() -> int:
 
 
 def _explained(error: Exception) -> BurrError:
-    from burr_md.store.disk import failure
+    from burr_md.store.layout.disk import failure
 
     if isinstance(error, BurrError):
         return error

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from burr_md.store import store as stores
-from burr_md.store.location import working_folder
+from burr_md.store.layout.location import working_folder
 from burr_md.store.store import Store, find_store, open_store
 
 CARD_HELP = "An id, four or more of its first digits, a title, or a title path such as bugs/flaky test."
@@ -29,7 +28,9 @@ def nearest_store(home: bool = False) -> Store:
 
 
 def store_for_hit(reference: str | None, home: bool) -> Store:
-    return stores.store_for_hit(nearest_store(home), reference, home)
+    from burr_md import finding
+
+    return finding.store_for_hit(nearest_store(home), reference, home)
 
 
 def either(first: str | None, second: str | None, name: str) -> str | None:

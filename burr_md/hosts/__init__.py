@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Protocol, cast
 from burr_md.errors import BurrError
 
 if TYPE_CHECKING:
+    from burr_md.hosts.builder import Builder
     from burr_md.hosts.events import Event, Payload, Reply
-    from burr_md.hosts.kit import Kit
-    from burr_md.hosts.pieces import Piece
+    from burr_md.hosts.items import Item
 
 HOOKED = ("claude", "codex", "opencode", "pi")
 NAMES = (*HOOKED, "cursor", "windsurf")
@@ -20,9 +20,9 @@ class Host(Protocol):
     PROGRAM: str
     SIGNS: tuple[str, ...]  # files or folders, in a project or the home, that show that it is used
 
-    def wiring(self, kit: "Kit") -> Iterator["Piece"]: ...
+    def wiring(self, builder: "Builder") -> Iterator["Item"]: ...
 
-    def steps(self, kit: "Kit") -> Iterator[str]:
+    def steps(self, builder: "Builder") -> Iterator[str]:
         """What is left to the user once it is wired."""
 
 

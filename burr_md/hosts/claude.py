@@ -9,8 +9,8 @@ from burr_md.hosts.command_hooks import Transcript
 from burr_md.hosts.events import BLOCKED, Event, Payload, arguments, text_of
 
 if TYPE_CHECKING:
-    from burr_md.hosts.kit import Kit
-    from burr_md.hosts.pieces import Piece
+    from burr_md.hosts.builder import Builder
+    from burr_md.hosts.items import Item
 
 TITLE, PROGRAM, SIGNS = "Claude Code", "claude", (".claude", "CLAUDE.md")
 BUDGET, answer = command_hooks.BUDGET, command_hooks.answer
@@ -19,25 +19,27 @@ _HOOKS = "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse Pos
 _EDITS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 
 
-def wiring(kit: "Kit") -> Iterator["Piece"]:
-    folder = kit.folder(".claude", ".claude", "CLAUDE_CONFIG_DIR")
-    if kit.for_user:
-        yield from kit.hooks(folder / "settings.json", "claude", _HOOKS)
-        yield kit.instructions(folder / "CLAUDE.md")
-        yield kit.server((kit.root if folder == kit.root / ".claude" else folder) / ".claude.json")
+def wiring(builder: "Builder") -> Iterator["Item"]:
+    folder = builder.folder(".claude", ".claude", "CLAUDE_CONFIG_DIR")
+    if builder.for_user:
+        yield from builder.hooks(folder / "settings.json", "claude", _HOOKS)
+        yield builder.instructions(folder / "CLAUDE.md")
+        yield builder.server(
+            (builder.root if folder == builder.root / ".claude" else folder) / ".claude.json"
+        )
     else:
         # Unlike settings.json, this file is read when Claude Code is launched in a subdirectory.
-        yield from kit.hooks(folder / "settings.local.json", "claude", _HOOKS)
-        yield from kit.excluded(folder / "settings.local.json")
+        yield from builder.hooks(folder / "settings.local.json", "claude", _HOOKS)
+        yield from builder.excluded(folder / "settings.local.json")
         inner = folder / "CLAUDE.md"
-        yield kit.instructions(inner if inner.exists() else kit.root / "CLAUDE.md", hides="AGENTS.md")
-        yield kit.server(kit.root / ".mcp.json")
-    yield from kit.skills(folder / "skills", substitutes=True)
-    yield from kit.commands(folder / "commands", "burr/{}.md", substitutes=True, approves=True)
+        yield builder.instructions(inner if inner.exists() else builder.root / "CLAUDE.md", hides="AGENTS.md")
+        yield builder.server(builder.root / ".mcp.json")
+    yield from builder.skills(folder / "skills", substitutes=True)
+    yield from builder.commands(folder / "commands", "burr/{}.md", substitutes=True, approves=True)
 
 
-def steps(kit: "Kit") -> Iterator[str]:
-    if not kit.for_user:
+def steps(builder: "Builder") -> Iterator[str]:
+    if not builder.for_user:
         yield "Claude Code: trust this folder, and accept the MCP server `burr` (the preselected answer is no)."
 
 

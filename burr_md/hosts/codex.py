@@ -9,8 +9,8 @@ from burr_md.hosts.command_hooks import Transcript
 from burr_md.hosts.events import Event, Payload, text_of
 
 if TYPE_CHECKING:
-    from burr_md.hosts.kit import Kit
-    from burr_md.hosts.pieces import Piece
+    from burr_md.hosts.builder import Builder
+    from burr_md.hosts.items import Item
 
 TITLE, PROGRAM, SIGNS = "Codex", "codex", (".codex",)
 BUDGET, answer = command_hooks.BUDGET, command_hooks.answer
@@ -20,20 +20,20 @@ _HOOKS = "SessionStart UserPromptSubmit PreToolUse PostToolUse SessionEnd"
 _PATCH_FAILED = "apply_patch verification failed"
 
 
-def wiring(kit: "Kit") -> Iterator["Piece"]:
-    folder = kit.folder(".codex", ".codex", "CODEX_HOME")
-    yield from kit.hooks(folder / "hooks.json", "codex", _HOOKS)
-    top = folder if kit.for_user else kit.root
-    yield kit.instructions(top / "AGENTS.md", hides=top / "CLAUDE.md", insists=True)
+def wiring(builder: "Builder") -> Iterator["Item"]:
+    folder = builder.folder(".codex", ".codex", "CODEX_HOME")
+    yield from builder.hooks(folder / "hooks.json", "codex", _HOOKS)
+    top = folder if builder.for_user else builder.root
+    yield builder.instructions(top / "AGENTS.md", hides=top / "CLAUDE.md", insists=True)
     # `codex exec` cancels a call to a tool that writes, unless it is approved. These three only add notes.
     tools = {name: {"approval_mode": "approve"} for name in ("add_card", "capture", "resolve")}
-    yield kit.server(folder / "config.toml", "mcp_servers", env_vars=["BURR_HOME"], tools=tools)
-    yield from kit.skills(kit.root / ".agents/skills")
-    yield from kit.commands(folder / "skills", "burr-{}/SKILL.md")
+    yield builder.server(folder / "config.toml", "mcp_servers", env_vars=["BURR_HOME"], tools=tools)
+    yield from builder.skills(builder.root / ".agents/skills")
+    yield from builder.commands(folder / "skills", "burr-{}/SKILL.md")
 
 
-def steps(kit: "Kit") -> Iterator[str]:
-    what = "burr's hooks" if kit.for_user else "this project and then burr's hooks"
+def steps(builder: "Builder") -> Iterator[str]:
+    what = "burr's hooks" if builder.for_user else "this project and then burr's hooks"
     yield f"Codex: start `codex` and trust {what} when it asks. Until then it skips them without a word."
 
 

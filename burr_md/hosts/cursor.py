@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from burr_md.hosts.kit import Kit
-from burr_md.hosts.pieces import Piece
+from burr_md.hosts.builder import Builder
+from burr_md.hosts.items import Item
 
 TITLE, PROGRAM, SIGNS = "Cursor", "cursor", (".cursor", ".cursorrules")
 
 
-def wiring(kit: Kit) -> Iterator[Piece]:
-    folder = kit.root / ".cursor"
-    if not kit.for_user:
-        yield kit.rule(folder / "rules/burr.mdc", "alwaysApply: true")
-    command, *args = kit.server_command(start_in="${workspaceFolder}")
-    yield kit.entry(folder / "mcp.json", ("mcpServers", "burr"), {"command": command, "args": args})
-    yield from kit.skills(folder / "skills")
-    yield from kit.commands(folder / "commands", "burr-{}.md")
+def wiring(builder: Builder) -> Iterator[Item]:
+    folder = builder.root / ".cursor"
+    if not builder.for_user:
+        yield builder.rule(folder / "rules/burr.mdc", "alwaysApply: true")
+    command, *args = builder.server_command(start_in="${workspaceFolder}")
+    yield builder.entry(folder / "mcp.json", ("mcpServers", "burr"), {"command": command, "args": args})
+    yield from builder.skills(folder / "skills")
+    yield from builder.commands(folder / "commands", "burr-{}.md")
 
 
-def steps(kit: Kit) -> Iterator[str]:
+def steps(builder: Builder) -> Iterator[str]:
     yield "Cursor: turn on the MCP server `burr` in its settings."
-    if kit.for_user:
+    if builder.for_user:
         yield "Cursor keeps a user's rules in its settings, so run `burr init` in each project for those."

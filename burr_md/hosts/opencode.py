@@ -6,26 +6,28 @@ from typing import TYPE_CHECKING
 from burr_md.hosts.events import BLOCKED, Event, Payload, Reply, arguments, text_of
 
 if TYPE_CHECKING:
-    from burr_md.hosts.kit import Kit
-    from burr_md.hosts.pieces import Piece
+    from burr_md.hosts.builder import Builder
+    from burr_md.hosts.items import Item
 
 TITLE, PROGRAM = "OpenCode", "opencode"
 SIGNS = (".opencode", "opencode.json", "opencode.jsonc", ".config/opencode")
 BUDGET = 4000
 
 
-def wiring(kit: "Kit") -> Iterator["Piece"]:
-    folder = kit.folder(".opencode", ".config/opencode", "XDG_CONFIG_HOME", "opencode")
-    yield kit.plugin(folder / "plugins/burr.js", "opencode")
-    top = folder if kit.for_user else kit.root
-    yield kit.instructions(top / "AGENTS.md", hides=".claude/CLAUDE.md" if kit.for_user else "CLAUDE.md")
+def wiring(builder: "Builder") -> Iterator["Item"]:
+    folder = builder.folder(".opencode", ".config/opencode", "XDG_CONFIG_HOME", "opencode")
+    yield builder.plugin(folder / "plugins/burr.js", "opencode")
+    top = folder if builder.for_user else builder.root
+    yield builder.instructions(
+        top / "AGENTS.md", hides=".claude/CLAUDE.md" if builder.for_user else "CLAUDE.md"
+    )
     settings = top / "opencode.jsonc" if (top / "opencode.jsonc").exists() else top / "opencode.json"
-    yield kit.entry(settings, ("mcp", "burr"), {"type": "local", "command": kit.server_command()})
-    yield from kit.skills(kit.root / ".agents/skills")
-    yield from kit.commands(folder / "commands", "burr-{}.md", substitutes=True, with_skills=True)
+    yield builder.entry(settings, ("mcp", "burr"), {"type": "local", "command": builder.server_command()})
+    yield from builder.skills(builder.root / ".agents/skills")
+    yield from builder.commands(folder / "commands", "burr-{}.md", substitutes=True, with_skills=True)
 
 
-def steps(kit: "Kit") -> Iterator[str]:
+def steps(builder: "Builder") -> Iterator[str]:
     yield from ()
 
 
@@ -39,9 +41,8 @@ def events(payload: Payload) -> Iterator[Event]:
     elif hook == "tool.execute.before":
         yield event._replace(kind="before", args=arguments(result["args"]))
     elif hook == "tool.execute.after":
-        failed = (
-            result.get("isError") or (result.get("metadata") or {}).get("exit", 0) != 0
-        )  # null on a timeout
+        # The exit code is null on a timeout.
+        failed = result.get("isError") or (result.get("metadata") or {}).get("exit", 0) != 0
         status = "failed" if failed else "completed"
         yield event._replace(
             kind="after", args=arguments(given["args"]), output=text_of(result), status=status

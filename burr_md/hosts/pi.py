@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING
 from burr_md.hosts.events import BLOCKED, Event, Payload, Reply, arguments, text_of
 
 if TYPE_CHECKING:
-    from burr_md.hosts.kit import Kit
-    from burr_md.hosts.pieces import Piece
+    from burr_md.hosts.builder import Builder
+    from burr_md.hosts.items import Item
 
 TITLE, PROGRAM, SIGNS = "Pi", "pi", (".pi",)
 BUDGET = 4000
 
 
-def wiring(kit: "Kit") -> Iterator["Piece"]:
-    folder = kit.folder(".pi", ".pi/agent", "PI_CODING_AGENT_DIR")
-    yield kit.plugin(folder / "extensions/burr.js", "pi")
-    top = folder if kit.for_user else kit.root
-    yield kit.instructions(top / "AGENTS.md", hides=top / "CLAUDE.md")
-    yield kit.server(folder / "mcp.json", exposure="direct")  # or the model is never told of the tools
-    yield from kit.skills(kit.root / ".agents/skills")
-    yield from kit.commands(folder / "prompts", "burr-{}.md", substitutes=True, with_skills=True)
+def wiring(builder: "Builder") -> Iterator["Item"]:
+    folder = builder.folder(".pi", ".pi/agent", "PI_CODING_AGENT_DIR")
+    yield builder.plugin(folder / "extensions/burr.js", "pi")
+    top = folder if builder.for_user else builder.root
+    yield builder.instructions(top / "AGENTS.md", hides=top / "CLAUDE.md")
+    yield builder.server(folder / "mcp.json", exposure="direct")  # or the model is never told of the tools
+    yield from builder.skills(builder.root / ".agents/skills")
+    yield from builder.commands(folder / "prompts", "burr-{}.md", substitutes=True, with_skills=True)
 
 
-def steps(kit: "Kit") -> Iterator[str]:
-    if not kit.for_user:
+def steps(builder: "Builder") -> Iterator[str]:
+    if not builder.for_user:
         yield "Pi: trust this project (`/trust`), and launch Pi from its root. Otherwise Pi skips burr without a word."
 
 

@@ -12,16 +12,16 @@ from typing import Any
 from whoosh import columns, fields, formats
 
 from burr_md.index.terms import terms
-from burr_md.store.notes.layout import NOTHING, OWN_KEYS, SECTIONS
-from burr_md.store.snapshot import Snapshot
-from burr_md.store.tree import Note
+from burr_md.store.layout.names import comparable
+from burr_md.store.notes.schema import NOTHING, OWN_KEYS, SECTIONS
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.text.sections import sections, unfenced
 from burr_md.text.wording import one_line
 
 LONGEST = 8192  # terms; a longer field counts as this long
 
 _KEY_BYTES = 48
-_TITLED_CARD = "00000000"
 
 
 class _Counted(formats.Existence):
@@ -35,40 +35,29 @@ class _Counted(formats.Existence):
         return ((term, times, min(times, 1000) + length, b"") for term, times in Counter(value).items())
 
 
-class _KeyColumn(columns.FixedBytesColumn):
-    def __init__(self) -> None:
-        super().__init__(_KEY_BYTES)  # type: ignore[no-untyped-call]
-
-    class Reader(columns.FixedBytesColumn.Reader):
-        def load(self) -> list[str]:
-            """Whoosh's own would read them one by one."""
-            text = bytes(self._dbfile.get(self._basepos, self._count * _KEY_BYTES)).decode()
-            return [text[start : start + _KEY_BYTES] for start in range(0, len(text), _KEY_BYTES)]
-
-
 def schema() -> Any:
     def text() -> Any:
         """Values are lists of ready-made terms, so the field needs no analyzer."""
         return fields.FieldType(_Counted(), None, scorable=True)  # type: ignore[arg-type]
 
-    return fields.Schema(key=fields.COLUMN(_KeyColumn()), title=text(), body=text(), error=text())
+    return fields.Schema(
+        key=fields.COLUMN(columns.FixedBytesColumn(_KEY_BYTES)), title=text(), body=text(), error=text()
+    )
 
 
-def key_of(blob: str, note: Note) -> str:
+def _key(blob: str, kind: str, folded_title: str) -> str:
     """A note's title may come from its name, and its kind comes from its folder."""
-    if note.kind == "card" and note.facts.title:
-        return blob + _TITLED_CARD
-    return f"{blob}{zlib.crc32(os.fsencode(note.kind + ('' if note.facts.title else note.title))):08x}"
+    return f"{blob}{zlib.crc32(f'{kind} {folded_title}'.encode()):08x}"
 
 
 def keys_in(snapshot: Snapshot) -> Set[str]:
-    """The documents that the index should hold, folder by folder. Titled cards need not be looked at."""
-    tree, files = snapshot.tree, snapshot.files
-    unusual = {note.key: note for note in (*tree.memory(), *tree.marked("untitled"))}
-    others = Counter(files[path] for path in {*unusual, *tree.other_files})
-    every = Counter(files.by_blob.values)
-    cards = [blob + _TITLED_CARD for blob, times in every.items() if times > others.get(blob, 0)]
-    return dict.fromkeys([*cards, *(key_of(files[path], note) for path, note in unusual.items())]).keys()
+    """The documents that the index should hold, folder by folder."""
+    query = "SELECT path, blob, note_kind, folded_title FROM files WHERE claimed_id NOT NULL ORDER BY path"
+    converted = set(map(os.fsencode, snapshot.tree.nesting.converted))
+    rows = snapshot.catalog.rows(query)
+    return dict.fromkeys(
+        _key(blob, kind, title) for path, blob, kind, title in rows if path not in converted
+    ).keys()
 
 
 class Holders:
@@ -81,10 +70,8 @@ class Holders:
     def of(self, key: str) -> list[Note]:
         if (blob := key[:40]) not in self._by_blob:
             by_key = self._by_blob[blob] = {}
-            for note in filter(
-                None, map(self.snapshot.tree.by_path.get, self.snapshot.files.by_blob.paths(blob))
-            ):
-                by_key.setdefault(key_of(blob, note), []).append(note)
+            for note in self.snapshot.tree.where("blob = ?", blob):
+                by_key.setdefault(_key(blob, note.kind, comparable(note.title)), []).append(note)
         return self._by_blob[blob].get(key, [])
 
 
@@ -92,7 +79,7 @@ def add_document(writer: Any, key: str, holders: Holders) -> None:
     note = holders.of(key)[0]
     document = holders.snapshot.document(note)
     body = document.body
-    others = [entry.source for name, entry in document.entries().items() if name not in OWN_KEYS]
+    others = [source for name, source in document.sources().items() if name not in OWN_KEYS]
     others += document.remarks()
     title, error = note.title, ""
     if note.kind != "card":

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from typing import Any, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
+from burr_md.finding import Found
 from burr_md.index.documents import LONGEST
 from burr_md.index.storage import Segment, discard_index, opened
 from burr_md.index.terms import stem
-from burr_md.store.lookup import Found
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 
 T = TypeVar("T")
@@ -128,17 +128,15 @@ class Searcher:
 
 
 def _postings(reader: Any, field: str, term: str) -> Iterable[tuple[int, float]]:
-    """Each document's number and weight. Whoosh's own filter for deleted ones would double the time."""
+    """Each document's number and weight. Going through Whoosh's filter for deleted ones would double the time."""
     postings = reader.postings(field, term)
-    postings = getattr(postings, "child", postings)
+    postings = next(iter(postings.children()), postings)
     is_active, number, weight, advance = postings.is_active, postings.id, postings.weight, postings.next
-    weights = {}
+    found = []
     while is_active():
-        weights[number()] = weight()
+        found.append((number(), weight()))
         advance()
-    for deleted in weights.keys() & reader.segment().deleted_docs() if reader.has_deletions() else ():
-        del weights[deleted]
-    return weights.items()
+    return [each for each in found if not reader.is_deleted(each[0])] if reader.has_deletions() else found
 
 
 def with_searcher(sources: Sequence[tuple[Store, Snapshot]], work: Callable[[Searcher], T]) -> T:

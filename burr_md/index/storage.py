@@ -1,4 +1,4 @@
-"""Keeping a store's Whoosh index level with a snapshot.
+"""Keeping a store's Whoosh index up to date with a snapshot.
 
 The index's own list of keys says how far it has got, and a mark beside it spares most searches from reading that.
 What cannot be written to disk is indexed in memory.
@@ -6,7 +6,7 @@ What cannot be written to disk is indexed in memory.
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,15 +16,15 @@ from whoosh.filedb.filestore import FileStorage, RamStorage
 from whoosh.index import LockError
 from whoosh.reading import SegmentReader
 
+from burr_md.finding import Found
 from burr_md.index.documents import Holders, add_document, keys_in, schema
 from burr_md.notices import track
-from burr_md.store import disk
-from burr_md.store.lookup import Found
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.layout import disk
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 
 # Raise the number whenever the same note would give different terms.
-_FOLDER = f"index-5-whoosh-{whoosh.versionstring()}"
+_FOLDER = f"index-6-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
 _TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all of it into memory
@@ -57,7 +57,7 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
     """Segments that together hold each note of `snapshot` once."""
     with ExitStack() as stack:
         cache = store.cache() if on_disk else None
-        if cache and ((cache / _FOLDER).exists() or snapshot.tree.by_path):
+        if cache and ((cache / _FOLDER).exists() or snapshot.tree.where("claimed_id NOT NULL LIMIT 1")):
             leaves, missing = _on_disk(cache / _FOLDER, snapshot, stack)
         else:
             leaves, missing = [], keys_in(snapshot)
@@ -67,7 +67,7 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
             with index.writer(limitmb=512) as writer:
                 for key in track("Indexing", sorted(missing)):
                     add_document(writer, key, holders)
-            leaves += _leaves(index, stack)[0]
+            leaves += _leaves(stack.enter_context(index.reader()))
         yield [Segment(leaf, leaf.column_reader("key", translate=False), store, holders) for leaf in leaves]
 
 
@@ -91,26 +91,26 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
             _create(folder)
         except OSError:
             return [], keys_in(snapshot)
-    index = FileStorage(str(folder), supports_mmap=len(snapshot.files) < _TOO_MANY_TO_COPY).open_index()
-    # Opening the segments to search them is slow, so that waits if the mark is for other notes anyway.
-    if (level := disk.read_if_present(folder / "level") or b"").endswith(_level("", snapshot)):
-        leaves, generation = _leaves(index, stack)
-        if level == _level(generation, snapshot):
-            return leaves, set()
-    wanted, keys = keys_in(snapshot), _Keys(folder)
-    if (held := keys.held_now()) != wanted:
+    ((size,),) = snapshot.catalog.rows("SELECT count(*) FROM files")
+    index = FileStorage(str(folder), supports_mmap=size < _TOO_MANY_TO_COPY).open_index()
+    reader = stack.enter_context(index.reader())
+    if disk.read_if_present(folder / "progress") == _progress(reader, snapshot):
+        return _leaves(reader), set()
+    wanted, keys = keys_in(snapshot), _Keys()
+    if (held := keys.held(reader)) != wanted:
         with suppress(LockError, OSError):
             _update(index, folder, snapshot, wanted, keys, wait=len(wanted) - len(held) > _WORTH_WAITING_FOR)
-    leaves, generation = _leaves(index, stack)
-    if (held := keys.held(leaf.segment() for leaf in leaves)) == wanted:
+        held = keys.held(reader := stack.enter_context(index.reader()))
+    if held == wanted:
         with suppress(OSError):
-            disk.replace_file(folder / "level", _level(generation, snapshot))
-        return leaves, set()
-    return leaves, wanted - held
+            disk.replace_file(folder / "progress", _progress(reader, snapshot))
+    return _leaves(reader), wanted - held
 
 
-def _level(generation: str, snapshot: Snapshot) -> bytes:
-    return f"{generation} holds {snapshot.digest}".encode()
+def _progress(reader: Any, snapshot: Snapshot) -> bytes:
+    """A mark that says that exactly this state of the segments holds exactly these notes."""
+    segments = " ".join(f"{leaf.segment().segment_id()}:{leaf.doc_count()}" for leaf in _leaves(reader))
+    return f"{segments} holds {snapshot.digest}".encode()
 
 
 def _create(folder: Path) -> None:
@@ -149,41 +149,27 @@ def _is_intact(folder: Path) -> bool:
         return False
 
 
-def _leaves(index: Any, stack: ExitStack) -> tuple[list[Any], str]:
-    """The segments' readers, and a name for exactly this state of them."""
-    reader = index.reader()
-    stack.callback(reader.close)
-    leaves = [leaf for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
-    return leaves, " ".join(f"{leaf.segment().segment_id()}:{leaf.doc_count()}" for leaf in leaves)
+def _leaves(reader: Any) -> list[Any]:
+    """A reader for each segment."""
+    return [leaf for leaf, _ in reader.leaf_readers() if leaf.doc_count_all()]
 
 
 class _Keys:
-    """Each segment's keys, which never change, by document number."""
+    """Each segment's keys by document number. They never change, so each column is read once."""
 
-    def __init__(self, folder: Path) -> None:
-        self._storage = FileStorage(str(folder), supports_mmap=False)
+    def __init__(self) -> None:
         self._read: dict[str, list[str]] = {}
 
-    def of(self, segment: Any) -> list[str]:
-        if (name := segment.segment_id()) not in self._read:
-            with SegmentReader(self._storage, schema(), segment) as reader:
-                keys = reader.column_reader("key", translate=False).load() if segment.doc_count_all() else []
-            self._read[name] = keys
-        return self._read[name]
+    def live(self, reader: Any) -> Iterator[tuple[int, str]]:
+        """The number and key of each document that has not been deleted."""
+        for leaf, offset in reader.leaf_readers() if reader.doc_count() else ():
+            if (name := leaf.segment().segment_id()) not in self._read:
+                self._read[name] = [key.decode() for key in leaf.column_reader("key", translate=False)]
+            keys = self._read[name]
+            yield from ((offset + number, keys[number]) for number in leaf.all_doc_ids())
 
-    def held_now(self) -> set[str]:
-        with self._storage.open_index().reader() as reader:
-            return self.held(leaf.segment() for leaf, _ in reader.leaf_readers() if leaf.doc_count_all())
-
-    def held(self, segments: Iterable[Any]) -> set[str]:
-        held: set[str] = set()
-        for segment in segments:
-            live = list(self.of(segment))
-            for number in segment.deleted_docs() if segment.has_deletions() else ():
-                live[number] = ""
-            held.update(live)
-        held.discard("")
-        return held
+    def held(self, reader: Any) -> set[str]:
+        return {key for _, key in self.live(reader)}
 
 
 def _update(
@@ -213,14 +199,12 @@ def _update(
 
 def _delete_unwanted(writer: Any, wanted: Set[str], keys: _Keys) -> set[str]:
     """Returns the keys that the index held. Another search may have changed it before this one got the lock."""
-    held = keys.held(writer.segments)
-    unwanted, offset = held.difference(wanted), 0
-    for segment in writer.segments if unwanted else ():
-        for number, key in enumerate(keys.of(segment)):
-            if key in unwanted and not segment.is_deleted(number):
-                writer.delete_document(offset + number)
-        offset += segment.doc_count_all()
-    return held
+    with writer.reader() as reader:
+        live = list(keys.live(reader))
+    for number, key in live:
+        if key not in wanted:
+            writer.delete_document(number)
+    return {key for _, key in live}
 
 
 def _merge_small_and_hollow(writer: Any, segments: list[Any]) -> list[Any]:

@@ -17,7 +17,7 @@ from burr_md import __version__
 from burr_md.errors import BurrError, DiscardError
 from burr_md.mcp.tools import Tools
 from burr_md.notices import Collector, listening
-from burr_md.store.disk import failure
+from burr_md.store.layout.disk import failure
 from burr_md.text.wording import listing
 
 _INSTRUCTIONS = (

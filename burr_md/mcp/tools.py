@@ -6,13 +6,14 @@ from typing import Literal
 
 from burr_md.cards import editing, reading
 from burr_md.cards.reading import Card
+from burr_md.changes import undo as history
 from burr_md.errors import BurrError
+from burr_md.finding import store_for_hit
 from burr_md.memory import saving
 from burr_md.recall import search as recall
 from burr_md.runtime.framing import framed, hit_text
-from burr_md.store.history import undo as history
-from burr_md.store.location import find_project, working_folder
-from burr_md.store.store import Store, open_store, store_for_hit
+from burr_md.store.layout.location import find_project, working_folder
+from burr_md.store.store import Store, open_store
 from burr_md.text.wording import count, one_line
 
 _ROOM = 40_000  # characters; hosts refuse much more in one result

@@ -5,10 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, InputError, UnknownError
+from burr_md.finding import Found
 from burr_md.memory.evidence import evidence_of, note_use
-from burr_md.store.lookup import Found, matches, only
-from burr_md.store.notes.names import FOLDERS
+from burr_md.store.layout.names import FOLDERS
+from burr_md.store.read.lookup import matches, only
 from burr_md.store.store import Store, retrying
 from burr_md.text.wording import quoted
 
@@ -16,7 +17,7 @@ _KINDS = {**{kind: {kind} for kind in FOLDERS.values()}, "lesson": {"knowledge",
 
 
 @dataclass(frozen=True)
-class Listed:
+class MemoryRow:
     id: str
     kind: str
     store: str
@@ -32,17 +33,17 @@ def kinds_named(kind: str | None) -> set[str]:
     name = kind.strip().lower()
     if found := _KINDS.get(name) or _KINDS.get(name.removesuffix("s")):
         return found
-    raise BurrError(f"There is no kind {kind}.", f"Choose from {', '.join(_KINDS)}.")
+    raise InputError(f"There is no kind {kind}.", f"Choose from {', '.join(_KINDS)}.")
 
 
-def listed(found: Found) -> Listed:
+def listed(found: Found) -> MemoryRow:
     store, _, note = found
-    return Listed(
+    return MemoryRow(
         note.id, note.kind, store.name, note.title, note.facts.created, store.root / (note.path or "")
     )
 
 
-def list_memory(store: Store, kind: str | None = None) -> list[Listed]:
+def list_memory(store: Store, kind: str | None = None) -> list[MemoryRow]:
     return list(map(listed, notes_in_memory(store, kinds_named(kind) - {"card"})))
 
 
@@ -64,7 +65,7 @@ def count_memory(store: Store) -> dict[str, dict[str, int]]:
     counts = {}
     for each, snapshot in store.refresh_both():
         kinds = Counter("archived lesson" if note.archived else note.kind for note in snapshot.tree.memory())
-        counts[each.name] = dict(Counter(card=len(snapshot.tree.notes) - kinds.total()) + kinds)
+        counts[each.name] = dict(Counter(card=len(list(snapshot.tree.root.descendants()))) + kinds)
     return counts
 
 
@@ -78,7 +79,7 @@ def find_memory(stores: list[Store], reference: str, kind: str | None = None) ->
     ]
     if not found:
         where = f" in the {stores[0].name} store" if len(stores) == 1 else ""
-        raise BurrError(
+        raise UnknownError(
             f"There is no {kind or 'playbook or signal'} {quoted(reference)}{where}.",
             "See `burr memory list`.",
         )
@@ -106,11 +107,11 @@ def give_feedback(store: Store, reference: str, *, worked: bool) -> Found:
 
 
 @retrying
-def forget(store: Store, reference: str, *, home_only: bool = False) -> Listed:
+def forget(store: Store, reference: str, *, home_only: bool = False) -> MemoryRow:
     """Delete a note, undoably. Of a shared playbook's two copies, the project's goes first."""
     first, *others = find_memory([store.home] if home_only else store.both(), reference)
     with first.store.change(f"forget {quoted(first.note.title)}") as change:
-        change.remove(filter(None, [change.tree.notes.get(first.note.id)]))
+        change.remove(filter(None, [change.tree.with_id(first.note.id)]))
     if others:
         first.store.say_once(
             f"The home store keeps its copy. To forget that too: burr memory forget {first.note.id}"

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from burr_md.store import logs
-from burr_md.store.notes.names import hashed_id, is_standard_id
+from burr_md.store.layout import logs
+from burr_md.store.layout.names import hashed_id, is_standard_id
 from burr_md.store.store import Store
 
 Use = Literal["observed", "shown", "worked", "failed", "pruned"]

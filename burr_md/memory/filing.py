@@ -12,11 +12,11 @@ from burr_md.memory.matching import Compared, compare_with_memory
 from burr_md.memory.records import Record, add_to, body_of, distinct, gist, is_same_fix, occurrence
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
-from burr_md.store.change import Change
-from burr_md.store.notes import names
+from burr_md.store.layout import names
 from burr_md.store.notes.document import Document
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
+from burr_md.store.write.change import Change
 from burr_md.text.dates import timestamp
 from burr_md.text.wording import count, quoted
 
@@ -62,11 +62,7 @@ def same_failures(
 ) -> list[Compared]:
     """The notes whose key line is the same failure as `record`'s, closest first."""
     seen = statements(record.failure)[:1] or [replace(key_line(record.failure), weight=1)]
-    if not any(
-        prefix.startswith(("memory/", "candidates/", "archive/"))
-        for _, snapshot in sources
-        for prefix in snapshot.files.folders
-    ):
+    if not any(snapshot.tree.has_memory() for _, snapshot in sources):
         return []
     compared = with_searcher(
         sources,
@@ -162,7 +158,7 @@ def _close(signals: Sequence[Compared], playbook: Saved) -> None:
         with signals[0].found.store.change(
             f"close {count(len(signals), 'note')}, resolved by {playbook.id}"
         ) as change:
-            change.remove(filter(None, (change.tree.notes.get(each.found.note.id) for each in signals)))
+            change.remove(filter(None, (change.tree.with_id(each.found.note.id) for each in signals)))
         notify(_closed(signals))
     except BurrError as error:
         notify(f"The playbook is saved, but its signal stays open: {error.cause}")

@@ -16,10 +16,9 @@ from burr_md.memory.filing import new_path
 from burr_md.memory.records import Record, body_of, read_record
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
-from burr_md.store import disk
-from burr_md.store.notes import names
+from burr_md.store.layout import disk, names
 from burr_md.store.notes.document import Document
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.text import dates
 from burr_md.text.encoding import decode
@@ -65,7 +64,7 @@ def _found(store: Store) -> list[_Converted]:
 
 
 def _fresh(found: list[_Converted], home: Snapshot) -> list[_Converted]:
-    done = home.files.replaced()
+    done = home.catalog.replaced()
     return [note for note in found if note.original not in done]
 
 

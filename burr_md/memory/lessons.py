@@ -8,10 +8,11 @@ from burr_md.memory.failures.key_lines import title_of
 from burr_md.memory.filing import new_path, same_failures
 from burr_md.memory.origin import origin
 from burr_md.memory.records import Record, add_to, body_of, is_same_fix
-from burr_md.store.change import Change, Place
+from burr_md.store.history.edits import Place
 from burr_md.store.notes.document import Document
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
+from burr_md.store.write.change import Change
 from burr_md.text.dates import timestamp
 from burr_md.text.wording import quoted
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from burr_md.finding import Found
 from burr_md.index.query import literal_terms, rarest
 from burr_md.index.searcher import ERROR, Searcher
 from burr_md.memory.failures.comparing import Likeness, likeness
 from burr_md.memory.failures.key_lines import Statement, statements
 from burr_md.memory.records import Record, record_of
-from burr_md.store.lookup import Found
-from burr_md.store.tree import Note
+from burr_md.store.read.tree import Note
 
 _LINES_LOOKED_UP = 6
 _CANDIDATES_PER_LINE = 12

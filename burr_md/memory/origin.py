@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from burr_md.store.disk import NOTE_LIMIT, read_if_present
-from burr_md.store.location import find_checkout
+from burr_md.store.layout.disk import NOTE_LIMIT, read_if_present
+from burr_md.store.layout.location import find_checkout
 from burr_md.text.encoding import decode
 
 # For each language: the endings of its source files, the files that mark a project, and common frameworks.
@@ -47,7 +47,7 @@ def repository_of(folder: Path) -> str:
 
 def origin(folder: Path, output: str, command: str, language: str = "") -> dict[str, str]:
     """Frontmatter for a new note. What cannot be told is empty."""
-    from burr_md.store.git import ask_checkout
+    from burr_md.store.history.git import ask_checkout
 
     checkout = find_checkout(folder)
     language = (

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from burr_md.store.lookup import Found
+from burr_md.finding import Found
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.layout import NOTHING, SECTIONS
+from burr_md.store.notes.schema import NOTHING, SECTIONS
 from burr_md.text.sections import bullets, contained, fenced, section_spans, sections, unfenced
 
 _OWN_HEADING = rf"## +(?:{'|'.join(SECTIONS)}):?\s*$"

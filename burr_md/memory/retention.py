@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from burr_md.memory.evidence import evidence_of, note_use, was_noted
-from burr_md.store.change import Place
-from burr_md.store.config import load_settings
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.history.edits import Place
+from burr_md.store.layout.config import load_settings
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
 from burr_md.text.wording import count
 
 _POOR = 0.5  # below this confidence, a lesson ages twice as fast

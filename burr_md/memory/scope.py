@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from burr_md.finding import Found
 from burr_md.memory import origin
 from burr_md.memory.evidence import evidence_of
-from burr_md.store.lookup import Found
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document

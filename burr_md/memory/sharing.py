@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from burr_md.errors import BurrError
+from burr_md.finding import Found
 from burr_md.memory import usage
 from burr_md.memory.browsing import find_memory
 from burr_md.memory.filing import Saved, new_path
 from burr_md.memory.records import add_to, is_same_fix, read_record, record_of
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
-from burr_md.store.lookup import Found
 from burr_md.store.notes.document import Document
 from burr_md.store.store import Store, require_project, retrying
 from burr_md.text.wording import quoted
@@ -58,7 +58,7 @@ def _copy(source: Found, target: Store, verb: str) -> Saved:
             add_to(change.edit(twins[0]), record, title)
             note_id, path = twins[0].id, twins[0].path or ""
         else:
-            note_id = change.new_id() if source.note.id in change.tree.notes else source.note.id
+            note_id = change.new_id() if change.tree.with_id(source.note.id) else source.note.id
             document.set("title", title)
             document.set("id", note_id)
             change.write(path := new_path("playbook", title, note_id, document.values), document.to_bytes())

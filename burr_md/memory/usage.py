@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from burr_md.errors import BurrError, DiscardError
-from burr_md.store import logs
+from burr_md.store.layout import logs
 from burr_md.store.store import Store
 
 _ROTATE_AT = 2 * 1024 * 1024

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from burr_md.finding import Found, prevailing_copies
 from burr_md.memory.evidence import evidence_of
 from burr_md.memory.records import Record, record_of
 from burr_md.memory.retention import overdue
 from burr_md.memory.scope import Situation, applies, situation_of, standing
-from burr_md.store.lookup import Found, prevailing_copies
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 
 _LESSONS = ("knowledge", "tool-strategy")

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from burr_md.finding import Found, prevailing_copies
 from burr_md.index.query import Query, understand
 from burr_md.index.searcher import Searcher
 from burr_md.index.terms import fold
 from burr_md.memory.scope import Situation, standing
-from burr_md.store.lookup import Found, prevailing_copies
-from burr_md.store.tree import Note
+from burr_md.store.read.tree import Note
 from burr_md.text.wording import one_line
 
 if TYPE_CHECKING:

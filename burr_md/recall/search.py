@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from burr_md.errors import BurrError
+from burr_md.errors import InputError
+from burr_md.finding import Found, find_note
 from burr_md.index.searcher import with_searcher
 from burr_md.index.terms import tokens
 from burr_md.memory import usage
@@ -15,7 +16,7 @@ from burr_md.memory.scope import situation_of
 from burr_md.notices import notify
 from burr_md.recall.ranking import Ranked, phrase_of, rank, verbatim
 from burr_md.recall.snippets import best_snippet
-from burr_md.store.lookup import Found, breadcrumb, find_note
+from burr_md.store.read.lookup import breadcrumb
 from burr_md.store.store import Store, retrying
 from burr_md.text.dates import timestamp
 from burr_md.text.encoding import well_formed
@@ -99,7 +100,7 @@ def look_up(
         for typed, meant in understood.corrections.items() if hits else ():
             notify(f'Nothing has "{typed}", so this is for "{meant}".')
     else:  # such as `=>`, which no index term covers
-        every = (Found(each, seen, note) for each, seen in sources for note in seen.tree.by_path.values())
+        every = (Found(each, seen, note) for each, seen in sources for note in seen.tree.filed())
         holding = (found for found in every if accept(found) and verbatim(found, phrase))
         hits = [_hit(Ranked(found, 1.0, complete=True), set(), phrase) for found in islice(holding, limit)]
     return hits
@@ -107,13 +108,13 @@ def look_up(
 
 def _check(query: str, limit: int) -> None:
     if not query.strip():
-        raise BurrError("The query is empty.", "Give some words, or pipe in an error: burr search -")
+        raise InputError("The query is empty.", "Give some words, or pipe in an error: burr search -")
     if len(query) > QUERY_LIMIT:
-        raise BurrError(
+        raise InputError(
             "A query may be 1 MB at most.", "Paste only the end of the log, as with `tail -n 300`."
         )
     if limit < 1:
-        raise BurrError("The limit must be at least 1.", "Leave it out for the best 10.")
+        raise InputError("The limit must be at least 1.", "Leave it out for the best 10.")
 
 
 def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:

@@ -16,14 +16,14 @@ from burr_md.text.colour import ESCAPE, may_have_escapes
 from burr_md.text.wording import count
 
 
-class Finding(NamedTuple):
+class Secret(NamedTuple):
     kind: str
     start: int
     end: int
     replacement: str
 
 
-def find_secrets(text: str, *, personal: bool = False) -> Iterator[Finding]:
+def find_secrets(text: str, *, personal: bool = False) -> Iterator[Secret]:
     """Credentials and, if asked, what identifies a person or a network; in order, never overlapping."""
     found = _behind_colour(text, personal) if may_have_escapes(text) else _by_rules(text, personal)
     previous = None
@@ -38,21 +38,21 @@ def find_secrets(text: str, *, personal: bool = False) -> Iterator[Finding]:
         yield previous
 
 
-def _by_rules(text: str, personal: bool) -> list[Finding]:
+def _by_rules(text: str, personal: bool) -> list[Secret]:
     found = _matching(text, (*shapes.RULES, *clients.RULES, *(personal_details.RULES if personal else ())))
     passages = list(passages_with_names(text))
     for offset, end in passages:
         passage = text[offset:end]
-        near = [Finding("secret", *span, SECRET) for span in nearby.near_names(passage)]
+        near = [Secret("secret", *span, SECRET) for span in nearby.near_names(passage)]
         for each in (*_matching(passage, named.RULES), *near):
             found.append(each._replace(start=offset + each.start, end=offset + each.end))
-    return found + [Finding("secret", *span, SECRET) for span in (nearby.in_tables(text) if passages else ())]
+    return found + [Secret("secret", *span, SECRET) for span in (nearby.in_tables(text) if passages else ())]
 
 
-def _matching(text: str, rules: Iterable[Rule]) -> list[Finding]:
+def _matching(text: str, rules: Iterable[Rule]) -> list[Secret]:
     folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as a pattern that ignores case sees it
     return [
-        Finding(rule.kind, *match.span(match.lastindex or 0), rule.replacement)
+        Secret(rule.kind, *match.span(match.lastindex or 0), rule.replacement)
         for rule in rules
         if rule.may_match(folded)
         for match in re.finditer(rule.pattern, text)
@@ -60,7 +60,7 @@ def _matching(text: str, rules: Iterable[Rule]) -> list[Finding]:
     ]
 
 
-def _behind_colour(text: str, personal: bool) -> list[Finding]:
+def _behind_colour(text: str, personal: bool) -> list[Secret]:
     """A colour code may stand between a name and its value, or inside either."""
     pieces = re.split(f"({ESCAPE})", text)
     shown = pieces[::2]
@@ -76,7 +76,7 @@ def _behind_colour(text: str, personal: bool) -> list[Finding]:
     ]
 
 
-def _added(findings: list[Finding], text: str, before: str, personal: bool) -> Iterator[Finding]:
+def _added(findings: list[Secret], text: str, before: str, personal: bool) -> Iterator[Secret]:
     """Those that an edit brings: neither on lines that were there, nor a secret that was there on another line."""
     old_lines = set(before.splitlines())
     old_secrets = {before[start:end] for _, start, end, _ in find_secrets(before, personal=personal)}

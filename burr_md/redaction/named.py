@@ -88,7 +88,7 @@ def _is_told(match: re.Match[str]) -> bool:
         return False
     value = removed_text(match)
     is_plain = needed == Strength.SLUG and not _continues_a_sentence(match)
-    has_digits = re.fullmatch(r"[^\W\d]{5,}\d\S*", value) and (match["verb"] or value[-1].isdigit())
+    has_digits = re.fullmatch(r"[^\W\d]{5,}\d\S*", value) and not value[-1].isalpha()
     return is_secret(match, Strength.CHOSEN if is_plain and has_digits else Strength.RANDOM)
 
 

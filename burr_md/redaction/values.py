@@ -14,9 +14,10 @@ class Strength(IntEnum):
 _STAND_IN = (
     r"\$[{(].*|\$[A-Za-z_]+[0-9]?|\$[A-Z_0-9]+|\$env:.*|%\w+%|%\(?\w*\)?[sdv]"  # variables
     r"|[#%]?\{.*|<[^>]*>.*|<[\w%?=-]+"  # templates
-    r"|\[[A-Z]+\]?|.*(?:\.\.|…|\*\*\*|•••|[xX]{4}).*|[xX]{1,3}|[\W_]+"  # placeholders and masks
+    r"|\[(?:[A-Z]+|[a-z]\d{1,2})\]?|.*(?:\.\.|…|\*\*\*|•••|[xX]{4}).*|[xX]{1,3}|[\W_]+"  # masks
     r"|(?:\.{0,2}|~)(?:/[\w.@-]{1,24})+/?|[A-Za-z]:\\.*|[\w+-]+://.*|arn:.*|--?[a-z][\w-]*|#[0-9a-fA-F]{3,8}"
-    r"|v?\d{1,5}(?:[.,:/-]\d{1,4})*[A-Za-z%+]{0,3}|\d+-[a-z]+|\d{4}-\d\d-\d\d[T ].*"  # amounts, versions and dates
+    r"|[~^<>=]{0,2}v?\d{1,5}(?:[.,:/-]\d{1,4})*[A-Za-z%+]{0,3}|\d+-[a-z]+"  # amounts and versions
+    r"|\d{4}-\d\d-\d\d[T ].*"  # dates
 )
 _PARTS = r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|[^\W\d_]+"
 _LONGEST_WORD = 13
@@ -41,6 +42,10 @@ def strength(value: str) -> Strength:
         return Strength.RANDOM if len(value) >= 8 and (has_digit or len(value) >= 16) else Strength.CHOSEN
     if has_symbol:
         return Strength.RANDOM if has_digit and len(value) >= 8 else Strength.CHOSEN
+    if re.search(
+        "[a-z\\d](?:Token|Secret|Password|Key|Credentials?)$", value
+    ):  # a type, such as `OAuth2Token`
+        return Strength.NONE
     if has_digit:
         if re.fullmatch(r"(?:[a-z]+[-_./:])+v?\d+(?:[-_./:]\w+)*|[A-Z][A-Z_]+\d{0,2}(?:_[A-Z0-9]+)+", value):
             return Strength.SLUG

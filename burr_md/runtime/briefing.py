@@ -5,7 +5,7 @@ from burr_md.memory.evidence import note_use
 from burr_md.recall.offering import lessons_for
 from burr_md.runtime.framing import framed, lesson_line
 from burr_md.settings import Settings
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 
 _STRICT = "Before you debug a failure, search for it: burr search -"

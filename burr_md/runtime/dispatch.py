@@ -78,9 +78,10 @@ def _status_from_output(event: Event) -> str:
         return "completed"
     from burr_md.memory.failures.key_lines import STATED, key_line
     from burr_md.memory.verification import missing_evidence
+    from burr_md.memory.verification.output import ReportedFailure
 
     end = event.output[-20_000:]
     reason = missing_evidence(end)
     if reason is None:
         return "completed"
-    return "failed" if "failure" in reason or key_line(end).weight >= STATED else ""
+    return "failed" if isinstance(reason, ReportedFailure) or key_line(end).weight >= STATED else ""

@@ -8,15 +8,15 @@ from burr_md.memory.failures.key_lines import key_line, statements
 from burr_md.memory.failures.output import plain, shortened
 from burr_md.redaction import Redactor
 from burr_md.runtime import reflection
-from burr_md.runtime.outcomes import Outcome
+from burr_md.runtime.outcomes import ToolResult
 from burr_md.runtime.runs import Run, note_activity
 from burr_md.runtime.shell import check_of, untrimmed
 from burr_md.runtime.stories import Episode, keep_story, story_of
-from burr_md.store.logs import Event
+from burr_md.store.layout.logs import Event
 from burr_md.store.store import Store
 
 
-def follow_up(store: Store, run: Run, outcome: Outcome, events: Sequence[Event]) -> str:
+def follow_up(store: Store, run: Run, outcome: ToolResult, events: Sequence[Event]) -> str:
     """`events` are the run's latest before this outcome."""
     check = check_of(outcome.command)
     story = story_of(run, check) if outcome.is_check else []
@@ -32,7 +32,9 @@ def follow_up(store: Store, run: Run, outcome: Outcome, events: Sequence[Event])
     return "\n\n".join(filter(None, (_after_pass(store, run, outcome, episode) for episode in story)))
 
 
-def _after_failure(store: Store, run: Run, outcome: Outcome, story: list[Episode], episode: Episode) -> str:
+def _after_failure(
+    store: Store, run: Run, outcome: ToolResult, story: list[Episode], episode: Episode
+) -> str:
     from burr_md.memory.failures.comparing import likeness
     from burr_md.recall.offering import fix_for
     from burr_md.runtime.framing import fix_text
@@ -59,7 +61,7 @@ def _after_failure(store: Store, run: Run, outcome: Outcome, story: list[Episode
     return fix_text(offer) if offer and episode.shown else ""
 
 
-def _after_pass(store: Store, run: Run, outcome: Outcome, episode: Episode) -> str:
+def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -> str:
     from burr_md.memory.lessons import Observation, learn
 
     # An agent may try something of its own first, and only then the fix that it was shown.

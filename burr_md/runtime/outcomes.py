@@ -18,7 +18,7 @@ _MOST_FILES = 8
 _NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_text", "edits")
 
 
-class Outcome:
+class ToolResult:
     """`command` and `edits` are redacted; `output` is not yet, since most is never stored."""
 
     def __init__(self, tool: str, args: Arguments, output: str, status: str, step: Step, top: Path) -> None:

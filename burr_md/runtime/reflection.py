@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from burr_md.memory.failures.key_lines import key_line, title_of
 from burr_md.runtime.shell import check_of, split_check, untrimmed
 from burr_md.runtime.stories import Episode
-from burr_md.store.logs import Event
+from burr_md.store.layout.logs import Event
 from burr_md.text.wording import one_line
 
 if TYPE_CHECKING:

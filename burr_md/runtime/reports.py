@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from burr_md.errors import BurrError
+from burr_md.errors import AmbiguousError, UnknownError
+from burr_md.finding import Found
 from burr_md.memory import usage
-from burr_md.memory.browsing import Listed, listed
+from burr_md.memory.browsing import MemoryRow, listed
 from burr_md.runtime.runs import ENDING, Run, activity_log, run_files
-from burr_md.store import logs
-from burr_md.store.lookup import Found
+from burr_md.store.layout import logs
 from burr_md.store.store import Store
 from burr_md.text.wording import listing
 
@@ -44,7 +44,7 @@ class Stats:
 
 
 @dataclass(frozen=True)
-class Moment:
+class RunEvent:
     """One event of a run. Its `subject` is a command, the files written, or the id of a note that is gone."""
 
     time: str
@@ -55,7 +55,7 @@ class Moment:
     output: str
     score: int
     reasons: list[str]
-    note: Listed | None
+    note: MemoryRow | None
 
 
 def stats(store: Store) -> Stats:
@@ -88,14 +88,14 @@ def by_day(store: Store, days: int) -> dict[str, Counter[str]]:
     return tallies
 
 
-def timeline(store: Store, run: str) -> list[Moment]:
+def timeline(store: Store, run: str) -> list[RunEvent]:
     """A call is told once, by its result."""
     sources = store.refresh_both()
 
-    def moment(event: logs.Event) -> Moment:
+    def moment(event: logs.Event) -> RunEvent:
         note_id = event.get("note", "")
-        held = (Found(*source, note) for source in sources if (note := source[1].tree.notes.get(note_id)))
-        return Moment(
+        held = (Found(*source, note) for source in sources if (note := source[1].tree.with_id(note_id)))
+        return RunEvent(
             time=event["time"],
             event=event["event"],
             tool=event.get("tool", ""),
@@ -122,7 +122,7 @@ def run_report(store: Store, reference: str) -> RunReport:
             if names
             else f"There is no run {reference}."
         )
-        raise BurrError(cause, "`burr stats` lists the runs that are kept.")
+        raise (AmbiguousError if names else UnknownError)(cause, "`burr stats` lists the runs that are kept.")
     return _report(files[names[0]])
 
 

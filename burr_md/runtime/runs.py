@@ -16,7 +16,7 @@ from typing import Any
 
 from burr_md.runtime.loops import remember
 from burr_md.runtime.steps import USER_MESSAGE, Step, digest
-from burr_md.store import disk, logs
+from burr_md.store.layout import disk, logs
 from burr_md.store.store import Store
 
 ENDING = ".run.jsonl"  # burr-memory keeps its runs in the same folder

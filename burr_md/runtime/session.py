@@ -9,8 +9,8 @@ from burr_md.runtime.loops import Verdict, judge
 from burr_md.runtime.runs import Run, failing, note_activity
 from burr_md.runtime.shell import check_of
 from burr_md.runtime.steps import Arguments, Step, proposed
-from burr_md.store.config import load_settings
-from burr_md.store.location import find_checkout, working_folder
+from burr_md.store.layout.config import load_settings
+from burr_md.store.layout.location import find_checkout, working_folder
 from burr_md.store.store import find_store, open_store
 
 _LOOK_BACK = 4  # windows of the run in which to look for what changed
@@ -66,11 +66,11 @@ class Session:
         """`status` is `completed` or `failed`. Returns a saved fix for a failure, or a prompt to save a new one."""
         if not self._watches:
             return ""
-        from burr_md.runtime.outcomes import Outcome
+        from burr_md.runtime.outcomes import ToolResult
 
         checkout = find_checkout(self._folder)
         top = checkout.top if checkout else self._folder
-        outcome = Outcome(tool, args, output, status, self._step(tool, args), top)
+        outcome = ToolResult(tool, args, output, status, self._step(tool, args), top)
         failed = outcome.step.status == "failed" and outcome.command
         if not (failed or (outcome.is_check and self._run.recall(failing(check_of(outcome.command))))):
             outcome.log(self._run)

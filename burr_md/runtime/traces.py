@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from burr_md.redaction import Redactor
 from burr_md.runtime.steps import digest
-from burr_md.store import logs
+from burr_md.store.layout import logs
 from burr_md.store.store import Store, open_store
 from burr_md.text.dates import timestamp
 

@@ -9,7 +9,7 @@ from burr_md.memory.retention import Aged, age_notes
 from burr_md.redaction import Redactor
 from burr_md.runtime.runs import ENDING, Run, expire_runs
 from burr_md.runtime.steps import command_of, finished, proposed
-from burr_md.store.config import load_settings
+from burr_md.store.layout.config import load_settings
 from burr_md.store.store import Store
 
 

@@ -11,9 +11,10 @@ def warm_in_background(folder: str) -> None:
 
 
 def _warm(folder: str) -> None:
+    from burr_md.errors import BusyError
     from burr_md.index.searcher import with_searcher
-    from burr_md.store.lock import BusyError, locked
     from burr_md.store.store import open_store
+    from burr_md.store.write.lock import locked
 
     home = open_store(folder, home=True)
     with suppress(BusyError), locked(home.local / "warming", wait=0):

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from burr_md.errors import BurrError
-from burr_md.store.git import require_git
+from burr_md.store.history.git import require_git
 from burr_md.templates import template, template_path
 
 
 @dataclass(frozen=True)
-class Step:
+class TourStep:
     """A command line; with `append`, a line added to the file that `run` names; with `agent`, an agent's try at it."""
 
     run: str
@@ -38,12 +38,14 @@ class Step:
 @dataclass(frozen=True)
 class Scene:
     caption: str
-    steps: list[Step]
+    steps: list[TourStep]
 
 
 def scenes() -> list[Scene]:
     script = tomllib.loads(template("demo/tour.toml"))
-    return [Scene(scene["caption"], [Step(**step) for step in scene["steps"]]) for scene in script["scene"]]
+    return [
+        Scene(scene["caption"], [TourStep(**step) for step in scene["steps"]]) for scene in script["scene"]
+    ]
 
 
 def prepare(folder: str | None) -> Path:
@@ -55,11 +57,11 @@ def prepare(folder: str | None) -> Path:
     (scratch / "home").mkdir()
     for project in ("shop", "blog"):
         (scratch / project).mkdir()
-        perform(scratch, Step("git init --quiet --initial-branch=main", project=project))
+        perform(scratch, TourStep("git init --quiet --initial-branch=main", project=project))
     return scratch
 
 
-def perform(scratch: Path, step: Step) -> str:
+def perform(scratch: Path, step: TourStep) -> str:
     """Run one step, with its output going where ours does. Of an agent's, it returns what the agent is told."""
     project = scratch / step.project
     if step.agent:
@@ -77,7 +79,7 @@ def perform(scratch: Path, step: Step) -> str:
     return ""
 
 
-def _as_agent(scratch: Path, step: Step) -> str:
+def _as_agent(scratch: Path, step: TourStep) -> str:
     """Report a failing call to the real hook, as Claude Code would."""
     call = {"tool_name": "Bash", "tool_input": {"command": step.run}, "tool_use_id": os.urandom(4).hex()}
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.setup.predecessors.ignoring import hiding_rule
-from burr_md.store import disk, location
-from burr_md.store.config import read_config, require_known_format, write_settings
-from burr_md.store.git import require_git, run_in_checkout
 from burr_md.store.history.describe import filed
-from burr_md.store.location import STORE
-from burr_md.store.notes.names import CARDS, CONFIG, KEEP
+from burr_md.store.history.git import require_git, run_in_checkout
+from burr_md.store.layout import disk, location
+from burr_md.store.layout.config import read_config, require_known_format
+from burr_md.store.layout.location import STORE
+from burr_md.store.layout.names import CARDS, CONFIG, KEEP
 from burr_md.store.store import Store, open_store, retrying
+from burr_md.store.write.settings import write_settings
 from burr_md.templates import template
 from burr_md.text.wording import count
 

@@ -1,4 +1,7 @@
-"""The Store: one type for a project's notes and for the home's."""
+"""The Store: one type for a project's notes and for the home's. It joins the parts below.
+
+A hook that only guards a call reads no note, so each part is imported when it is first used.
+"""
 
 import os
 import time
@@ -6,54 +9,52 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
 
 from burr_md.errors import BurrError, StaleError
-from burr_md.notices import notify
-from burr_md.store import disk, location
-from burr_md.store.location import STORE, Checkout
+from burr_md.store.history.branch import branch_of
+from burr_md.store.layout import disk, location
+from burr_md.store.layout.folders import Layout
 
 if TYPE_CHECKING:
-    from burr_md.store.catalog import Catalog
-    from burr_md.store.change import Change
-    from burr_md.store.glance import Glance
     from burr_md.store.history.repository import History
-    from burr_md.store.snapshot import Snapshot
+    from burr_md.store.read.reader import Reader
+    from burr_md.store.read.snapshot import Snapshot
+    from burr_md.store.write.change import Change
+    from burr_md.store.write.transaction import Writer
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _WAIT_FOR_RENAMES = 2.0
-_OR_GLOBAL = ", or add --global to use your personal store"
 
 
-class Store:
+class _Activity(NamedTuple):
+    """While this stays the same, no other burr has written to the store or recorded an edit, on this branch."""
+
+    token: bytes | None  # each writer replaces it before it touches a note
+    is_renaming: bool  # a writer is in mid-change, or died there
+    head: str
+    branch: str | None
+
+
+class Store(Layout):
     """A folder of notes. Get one from `open_store`; it may be kept, and is never out of date.
 
     `root` is the `.burr` folder, and `name` is `project` or `global`. The other attributes are private.
     """
 
-    def __init__(self, root: Path, name: str, opened_from: Path) -> None:
-        self.root = root
-        self.name = name
-        self.opened_from = opened_from
-        self.is_home = name == "global"
-        # Private to this machine, and writable wherever the notes are: the lock and the journal.
-        self.local = root / (".state" if self.is_home else "local")
-        self._catalog: Catalog | None = None
-        self._said: set[str] = set()
-
     def __repr__(self) -> str:
         return f"Store({str(self.root)!r})"
 
     @cached_property
-    def checkout(self) -> Checkout | None:
-        return None if self.is_home else location.find_checkout(self.root.parent)
-
-    @cached_property
     def other(self) -> "Store | None":
         """The home store for a project's; for the home store, the project's where it was opened."""
-        return find_store(self.opened_from) if self.is_home else open_store(self.opened_from, home=True)
+        return (
+            find_store(self.opened_from)
+            if self.is_home
+            else Store(self.home_root, "global", self.opened_from)
+        )
 
     def alone(self) -> "Store":
         """The same store, for an operation that would otherwise reach the other too."""
@@ -73,174 +74,109 @@ class Store:
     def home(self) -> "Store":
         return self.both()[-1]
 
-    @property
-    def state(self) -> Path | None:
-        """The folder for history. None outside a git repository."""
-        if self.is_home:
-            return self.local
-        return self.checkout.state_folder(self.root) if self.checkout else None
-
-    @property
-    def trusted(self) -> Path:
-        """The folder for what is unpickled or run. Git never checks a file out below a folder named `.git`.
-
-        A project's state is in one already. The home store may itself be a clone, and a pull overwrites ignored files.
-        """
-        return self.local / ".git" if self.is_home or self.state is None else self.state
-
     def branch(self) -> str | None:
-        return self.checkout.branch() if self.checkout else None
+        return branch_of(self.checkout)
 
-    def cache(self) -> Path | None:
-        """The folder for the catalog and the index, if there is one that burr made on this machine."""
-        if self.state is None or not self.root.is_dir() or self.state.is_symlink():
-            return None
-        cache = self.trusted / "cache"
-        if not disk.is_sealed(cache):
-            draft = cache.with_name(f"cache.{os.urandom(4).hex()}.tmp")
-            with suppress(OSError, BurrError):
-                self.make_private_folder(self.state)
-                if self.is_home:
-                    disk.discard(self.state / "cache")  # the first release's
-                draft.mkdir(parents=True)
-                disk.seal(draft)
-                if not disk.is_sealed(cache):
-                    disk.discard(cache)
-                    draft.rename(cache)
-            with suppress(OSError):
-                disk.discard(draft)
-        return cache if disk.is_sealed(cache) else None
+    @cached_property
+    def reader(self) -> "Reader":
+        from burr_md.store.read.reader import Reader
 
-    def make_private_folder(self, folder: Path) -> None:
-        """Make `local` or `state`, hidden from git whatever the ignore files around it say."""
-        if folder.is_symlink():
-            raise BurrError(f"{folder} is a link, and burr does not write through links.", "Remove it.")
-        folder.mkdir(0o700 if self.is_home else 0o777, parents=True, exist_ok=True)
-        if folder == self.local and not os.path.lexists(folder / ".gitignore"):
-            disk.replace_file(folder / ".gitignore", b"*\n")
+        return Reader(self.root, self.cache())
 
-    def make_log_folder(self, name: str) -> None:
-        """Make a folder of the home store that is no part of history."""
-        if not (self.root / name).is_dir():
-            self.root.mkdir(0o700, parents=True, exist_ok=True)
-            self.make_private_folder(self.local)
-            (self.root / name).mkdir(0o700, parents=True, exist_ok=True)
+    @cached_property
+    def writer(self) -> "Writer":
+        from burr_md.store.write.transaction import Writer
 
-    @property
-    def catalog(self) -> "Catalog":
-        """A hook that only guards a call reads no note, and so loads none of the code for that."""
-        if self._catalog is None:
-            from burr_md.store.glance import catalog_for
-
-            self._catalog = catalog_for(self)
-        return self._catalog
-
-    def say_once(self, text: str) -> None:
-        if text not in self._said:
-            self._said.add(text)
-            notify(text)
+        return Writer(self, self.reader)
 
     def refresh(self, *, quiet: bool = False) -> "Snapshot":
         """The notes as they are on disk now. History catches up too, unless a writer is about to do that."""
-        from burr_md.store.history.level import is_level
-
         snapshot, seen = self._look_between_writes()
-        history = self.state and self.state / "history"
-        behind = history and snapshot.files and not is_level(history, snapshot.digest, self.branch())
-        if behind or os.path.lexists(self.local / "pending") or self._has_late_saves():
-            from burr_md.store.transaction import tidy_up
-
-            snapshot = tidy_up(self, seen) or snapshot
-        self.catalog.save()
+        if self._needs_catching_up(snapshot, seen):
+            known = snapshot
+            snapshot = self.writer.catch_up(lambda: known if self._is_still(seen) else None) or snapshot
+        self.reader.save()
         if not quiet:
-            self.report_skipped(snapshot)
+            self.report_skipped(snapshot.skipped())
         return snapshot
-
-    def _has_late_saves(self) -> bool:
-        if not os.path.lexists(self.local / "displaced"):
-            return False
-        from burr_md.store.displaced import find_saves
-
-        return bool(find_saves(self.local))
 
     def refresh_both(self) -> list[tuple["Store", "Snapshot"]]:
         return [(each, each.refresh()) for each in self.both()]
 
-    def report_skipped(self, snapshot: "Snapshot") -> None:
-        skipped = list(snapshot.skipped().items())
-        for path, reason in skipped[:5]:
-            self.say_once(f"Skipped {self.root / path}: {reason}.")
-        if len(skipped) > 5:
-            self.say_once(f"Skipped {len(skipped) - 5} more files; `burr doctor` lists them.")
-
-    def _look_between_writes(self) -> tuple["Snapshot", "Glance | None"]:
-        """Look again if a writer renamed files meanwhile: half a move could hide a note or show it twice."""
-        from burr_md.store.glance import glance, moment_of
-
-        deadline = None
-        while True:
-            if os.path.lexists(self.local / "pending/applying"):
-                from burr_md.store.transaction import tidy_up
-
-                if recovered := tidy_up(self):
-                    return recovered, None
-            seen = glance(self)
-            snapshot = self.catalog.look(seen.listing)
-            deadline = deadline or time.monotonic() + _WAIT_FOR_RENAMES
-            if (
-                not seen.moment.midway and moment_of(self).turn == seen.moment.turn
-            ) or time.monotonic() > deadline:
-                return snapshot, seen
-            time.sleep(0.005)
-
     def change(self, summary: str = "") -> AbstractContextManager["Change"]:
         """The only way to write: all that the block asks for happens as one change, or none of it does."""
-        from burr_md.store.transaction import transaction
-
-        return transaction(self, summary)
+        return self.writer.transaction(summary)
 
     def history(self) -> AbstractContextManager["History"]:
         """History for reading, brought up to date first. If it proves damaged, it is set aside."""
-        from burr_md.store.transaction import reading_history
+        self.refresh()
+        return self.writer.reading_history()
 
-        return reading_history(self)
+    def _look_between_writes(self) -> tuple["Snapshot", _Activity]:
+        """Look again if a writer renamed files meanwhile: half a move could hide a note or show it twice."""
+        deadline = None
+        while True:
+            if (seen := self._activity()).is_renaming and (recovered := self.writer.catch_up()):
+                return recovered, self._activity()
+            snapshot, now = self.reader.look(), self._activity()
+            deadline = deadline or time.monotonic() + _WAIT_FOR_RENAMES
+            if (now.token == seen.token and not seen.is_renaming) or time.monotonic() > deadline:
+                return snapshot, seen
+            time.sleep(0.005)
+
+    def _activity(self) -> _Activity:
+        from burr_md.store.history.progress import read_head
+
+        token = None if self.local.is_symlink() else disk.read_if_present(self.local / "turn")
+        head = read_head(self.state / "history") if self.state else ""
+        return _Activity(token, os.path.lexists(self.local / "pending/applying"), head, self.branch())
+
+    def _is_still(self, seen: _Activity) -> bool:
+        return not seen.is_renaming and self._activity() == seen
+
+    def _needs_catching_up(self, snapshot: "Snapshot", seen: _Activity) -> bool:
+        from burr_md.store.history.progress import is_up_to_date
+
+        if (
+            self.state
+            and snapshot.digest
+            and not is_up_to_date(self.state / "history", snapshot.digest, seen.branch)
+        ):
+            return True
+        if any(map(os.path.lexists, self.shelves)):
+            from burr_md.store.write.displaced import find_saves
+
+            if find_saves(self.shelves):
+                return True
+        return os.path.lexists(self.local / "pending")
 
 
 def open_store(start: str | os.PathLike[str] | None = None, *, home: bool = False) -> Store:
     """The store of the project that `start` (by default the current folder) lies in, or the home store."""
     folder = location.working_folder(start)
     if home:
-        return Store(Path(os.path.realpath(location.home_directory() / STORE)), "global", folder)
+        return Store(location.home_store(), "global", folder)
     if store := find_store(folder):
         return store
-    raise _no_project(folder, _OR_GLOBAL)
-
-
-def require_project(store: Store) -> Store:
-    if store.project is None:
-        raise _no_project(store.opened_from, "")
-    return store.project
-
-
-def store_for_hit(nearest: Store, reference: str | None, home: bool) -> Store:
-    """For commands that need a project, unless they are given the id of a search hit."""
-    if nearest.is_home and not home:
-        from burr_md.store.lookup import by_id
-
-        if reference is None or not by_id(nearest.refresh().tree, reference):
-            raise _no_project(nearest.opened_from, _OR_GLOBAL)
-    return nearest
-
-
-def _no_project(folder: Path, alternative: str) -> BurrError:
-    return BurrError(
-        f"There is no burr store in {folder} or above it.", f"Run `burr init` to make one{alternative}."
-    )
+    raise no_project(folder, or_global=True)
 
 
 def find_store(folder: Path) -> Store | None:
     root = location.find_project(folder)
     return Store(root, "project", folder) if root else None
+
+
+def require_project(store: Store) -> Store:
+    if store.project is None:
+        raise no_project(store.opened_from, or_global=False)
+    return store.project
+
+
+def no_project(folder: Path, *, or_global: bool) -> BurrError:
+    alternative = ", or add --global to use your personal store" if or_global else ""
+    return BurrError(
+        f"There is no burr store in {folder} or above it.", f"Run `burr init` to make one{alternative}."
+    )
 
 
 def retrying(function: Callable[P, T]) -> Callable[P, T]:

@@ -3,8 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-_WORDED = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y", "%Y %B %d", "%Y %b %d")
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -27,6 +26,8 @@ def parse(text: str) -> datetime:
     """
     text = re.sub(r"(?i)\s*\b(utc|gmt)$", "", text.strip())
     try:
+        if text.isdigit() and len(text) > 8:
+            raise ValueError(text)
         readings = {datetime.fromisoformat(text.upper())}
     except ValueError:
         readings = _typed_readings(text)
@@ -38,20 +39,26 @@ def parse(text: str) -> datetime:
 
 
 def _typed_readings(text: str) -> set[datetime]:
-    text = re.sub(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bat\b", "", text[:80])
-    text = re.sub(r"(?i)\bsept\b", "Sep", re.sub(r"(?i)(?<=\d)([ap]m)\b", r" \1", text))
-    day, clock = re.split(r"(?=\b\d\d?:)|$", text, maxsplit=1)
-    text = " ".join([*re.split(r"[\s,./年月日-]+", day), clock])
-    text = " ".join(text.split())
-    readings = set()
-    for date in (*_WORDED, "%Y %m %d", "%d %m %Y", "%m %d %Y"):
-        for time in _CLOCKS:
-            for zone in ("", " %z") if time else ("",):
-                try:
-                    readings.add(datetime.strptime(text, date + time + zone))
-                except ValueError:
-                    continue
-    return readings
+    """dateutil always finds one reading. Asking it in several ways shows what it had to guess."""
+    if re.fullmatch(r"\d{10}(\d{3})?", text):  # seconds or milliseconds since 1970
+        return {datetime.fromtimestamp(int(text) / 10 ** (len(text) - 10), UTC)}
+    from dateutil.parser import parse as read
+
+    def zone(name: str | None, offset: int | None) -> int | None:
+        if name and offset is None:  # such as CST, which is three different zones
+            raise ValueError(name)
+        return offset
+
+    text, has_year_first = re.sub("[年月]", "-", text[:80]).replace("日", " "), re.match(r"\d{4}", text)
+    try:
+        if (
+            not re.search(r"\d{4}", text)
+            or len({read(text, default=d, ignoretz=True) for d in _DEFAULTS}) > 1
+        ):
+            return set()  # the century, the year, the month or the day is missing
+        return {read(text, dayfirst=first and not has_year_first, tzinfos=zone) for first in (False, True)}
+    except (ValueError, OverflowError):
+        return set()
 
 
 def age(text: str) -> str:

@@ -35,7 +35,11 @@ def _guess(data: bytes) -> str:
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    guesses = chardet.detect_all(data, True, encoding_era=era, prefer_superset=True, compat_names=False)
+    # Words of another script are runs of high bytes. chardet would take a lone `è` for a Russian word.
+    latin = None if re.search(rb"[\x80-\xff]{2}|\0", data) else ("cp1252", "cp1250", "cp1254", "cp1257")
+    guesses = chardet.detect_all(
+        data, True, encoding_era=era, include_encodings=latin, prefer_superset=True, compat_names=False
+    )
     best = max(
         guesses, key=lambda g: g["confidence"] * 2 + 0.01 if g["encoding"] == "cp1252" else g["confidence"]
     )

@@ -47,6 +47,11 @@ def _spans(text: str, route: Route) -> list[_Node]:
     return nodes
 
 
+def members(text: str) -> list[tuple[str, int, int, int]]:
+    """Each key of the outermost object, with where it starts, where its value starts, and where that ends."""
+    return [(node.key or "", node.start, node.opens, node.end) for node in _spans(text, ())[0].children]
+
+
 def with_last(text: str, route: Route, key: str | None, value: object) -> str:
     """`text` with a new last member, or with no `key` item, in the container at `route`."""
     container = _spans(text, route)[-1]

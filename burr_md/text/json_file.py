@@ -3,7 +3,7 @@
 import json
 import re
 
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, FileSyntaxError
 from burr_md.text.encoding import decode
 
 
@@ -16,7 +16,7 @@ def parse_json(data: bytes, name: str) -> object:
         except json.JSONDecodeError:
             return json.loads(_without_extras(text), strict=False)
     except json.JSONDecodeError as error:
-        cause = f"{name}:{error.lineno}: not valid JSON ({error.msg})."
+        raise FileSyntaxError(name, error.lineno, f"not valid JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         cause = f"{name} is nested too deeply, or holds a number too long, to be read."
     raise BurrError(cause, "Correct the file and try again.")

@@ -65,11 +65,14 @@ class Markdown:
         return list(_headings(self._visible(self._events())))
 
     @cached_property
+    def first_heading(self) -> Heading | None:
+        has_marks = "#" in self.text or "=" in self.text or "\n-" in self.text
+        return next(_headings(self._visible(self._events())), None) if has_marks else None
+
+    @cached_property
     def title(self) -> Heading | None:
         """A level-1 heading that has nothing but comments and images before it."""
-        if "#" not in self.text and "=" not in self.text:
-            return None
-        first = next(_headings(self._visible(self._events())), None)
+        first = self.first_heading
         return first if first and first.level == 1 and first.text and self._is_preamble(first.start) else None
 
     @cached_property

@@ -27,7 +27,7 @@ def contained(text: str, names: Collection[str]) -> str:
     """Someone's Markdown, made unable to open a section or to swallow the next one in an unclosed fence."""
     for _, heading in reversed(list(_headings(text, names))):
         text = f"{text[: heading.start]}\\{text[heading.start :]}"
-    followed = _without_html(f"{text}\n\nmore")
+    followed = _without_comments(f"{text}\n\nmore")
     swallowing = [fence for fence in Markdown(followed).fences if fence.end == len(followed)]
     return "\n".join([text, *(fence.mark for fence in swallowing)])
 
@@ -48,7 +48,7 @@ def unfenced(text: str) -> str:
 
 def bullets(text: str) -> list[str]:
     """Each item of a bullet list, with any text that follows it outside the list."""
-    starts = [start for start, _ in Markdown(_without_html(text)).list_items if text[start] in "-*"]
+    starts = [start for start, _ in Markdown(_without_comments(text)).list_items if text[start] in "-*"]
     items = [text[start + 1 : end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
     every = [text[: starts[0] if starts else None], *items]
     return [item.replace("\n  ", "\n").strip() for item in every if item.strip()]
@@ -65,7 +65,7 @@ def _headings(text: str, names: Collection[str]) -> Iterator[tuple[str, Span]]:
         )
 
     # The first release could end a section with a stray fence, which would open a block instead of closing one.
-    markdown = Markdown(_without_html(text))
+    markdown = Markdown(_without_comments(text))
     for _ in names:
         strays = (
             fence
@@ -82,6 +82,6 @@ def _headings(text: str, names: Collection[str]) -> Iterator[tuple[str, Span]]:
             yield name, Span(heading.start, heading.end)
 
 
-def _without_html(text: str) -> str:
-    """A fix may well mention `<script>` or `<!--`, and must not hide the sections after it."""
-    return text.replace("<", "x")
+def _without_comments(text: str) -> str:
+    """A fix may well mention `<script>`, `<!--` or `%%`, and must not hide the sections after it."""
+    return text.replace("<", "x").replace("%", "x")

@@ -12,7 +12,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from burr_md.errors import BurrError
+from burr_md.errors import AmbiguousError, BurrError, BusyError, InputError, UnknownError
 from burr_md.notices import Collector, listening
 from burr_md.store.store import Store, retrying
 from burr_md.templates import template_path
@@ -25,6 +25,7 @@ from burr_md.web.view import View, Visit, note_url, url
 
 Page = Callable[[Visit], View | Response]
 
+_STATUSES = {UnknownError: 404, AmbiguousError: 404, InputError: 400, BusyError: 503}
 _PAGES: dict[str, Page] = {
     "/": cards.card,
     "/cards/{store}": cards.card,
@@ -62,7 +63,7 @@ def make_app(store: Store, port: int) -> ASGIApp:
 
     def refuse(_: Request, error: Exception) -> Response:
         if isinstance(error, BurrError):
-            cause, remedy, status = error.cause, error.remedy, 404
+            cause, remedy, status = error.cause, error.remedy, _STATUSES.get(type(error), 500)
         elif isinstance(error, HTTPException):
             cause, remedy, status = error.detail, "", error.status_code
         else:

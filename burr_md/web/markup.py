@@ -14,8 +14,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from burr_md.store.lookup import Found
-from burr_md.store.notes.names import folder_of
+from burr_md.finding import Found
+from burr_md.store.layout.names import folder_of
+from burr_md.text.markdown import Markdown
 from burr_md.web.view import note_url, url
 
 IMAGES = {
@@ -47,7 +48,7 @@ def rendered(found: Found) -> Markup:
     if len(body) > _RENDERED or found.note.facts.conflict:
         return Markup('<pre class="plain">{}</pre>').format(body)
     tokens = _MARKDOWN.parse(body)
-    if tokens and tokens[0].tag == "h1" and tokens[1].content == found.note.title:
+    if tokens and tokens[0].tag == "h1" and _opens_with_title(body, found.note.title):
         tokens = tokens[3:]  # the page has that heading already
     for number, token in enumerate(tokens):
         if style := token.attrs.pop("style", None):  # the policy forbids inline styles
@@ -59,6 +60,10 @@ def rendered(found: Found) -> Markup:
             if tokens[number - 2].type == "list_item_open":
                 _as_task(tokens[number - 2], token.children)
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _opens_with_title(body: str, title: str) -> bool:
+    return (heading := Markdown(body).title) is not None and heading.text == title
 
 
 def _anchor(heading: str) -> str:
@@ -104,7 +109,7 @@ def _local(target: str, found: Found) -> str:
         return anchor
     path = posixpath.normpath(posixpath.join(folder_of(note.path or ""), unquote(path.partition("?")[0])))
     tree = snapshot.tree
-    if linked := tree.by_path.get(path) or tree.by_path.get(f"{path}.md") or tree.owners.get(path):
+    if linked := tree.at(path) or tree.at(f"{path}.md") or tree.with_key(tree.nesting.owners.get(path)):
         return note_url(store.name, linked.kind, linked.id) + anchor
     return url("files", store.name, path) if path in snapshot.files else ""
 

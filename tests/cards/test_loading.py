@@ -2,7 +2,7 @@ import pytest
 
 import burr_md
 from burr_md.cards.loading import briefing, load
-from burr_md.store.config import set_setting
+from burr_md.setup.config import set_setting
 from tests.support import grow
 
 

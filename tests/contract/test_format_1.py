@@ -10,13 +10,13 @@ import subprocess
 import pytest
 
 import burr_md
+from burr_md.changes.log import log
+from burr_md.changes.restore import restore
 from burr_md.memory.browsing import find_memory, list_memory, standing_of
 from burr_md.memory.matching import record_of
 from burr_md.runtime.reports import run_report
 from burr_md.setup.doctor.examine import examine
-from burr_md.store.config import load_settings
-from burr_md.store.history.log import log
-from burr_md.store.history.restore import restore
+from burr_md.store.layout.config import load_settings
 from tests.support import FIXTURES, files, git, shape
 
 FROZEN = FIXTURES / "format-1"

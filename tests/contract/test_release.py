@@ -52,7 +52,9 @@ def test_its_store_opens_whole_and_each_card_answers_to_the_title_that_it_had(st
     before, cards = files(stored), [(card, "") for card in EXPECTED["cards"]]
     for expected, parent in cards:
         card = burr_md.read(stored, f"{parent}/{expected['title']}", include_archived=True)
-        assert {key: getattr(card, key) for key in ("id", "created", "archived", "body")}.items() <= expected.items()
+        assert {
+            key: getattr(card, key) for key in ("id", "created", "archived", "body")
+        }.items() <= expected.items()
         assert [child.id for child in card.children] == [child["id"] for child in expected["children"]]
         cards += [(child, expected["title"]) for child in expected["children"]]
     hit = burr_md.search(stored, "make: *** No rule to make target")[0]

@@ -6,7 +6,7 @@ import pytest
 import burr_md
 from burr_md.index import storage
 from burr_md.notices import Listener, listening
-from burr_md.store.files import Column
+from burr_md.store.read.tree import Tree
 from tests.support import titles, write
 
 
@@ -97,7 +97,9 @@ def test_identical_files_are_both_found(store, cards):
     assert len({hit.path for hit in burr_md.search(store, "twin")}) == 2
 
 
-@pytest.mark.parametrize("pattern", ["catalog", "index-*/*.seg", "index-*/*.toc", "index-*/stamps", "seal"])
+@pytest.mark.parametrize(
+    "pattern", ["catalog.sqlite", "index-*/*.seg", "index-*/*.toc", "index-*/stamps", "seal"]
+)
 @pytest.mark.parametrize("damage", ["deleted", "truncated", "garbage"])
 def test_a_damaged_index_or_catalog_is_rebuilt(store, pattern, damage):
     burr_md.add(store, "Apple")
@@ -117,8 +119,8 @@ def test_a_damaged_index_or_catalog_is_rebuilt(store, pattern, damage):
 def test_work_on_identical_files_grows_with_their_number_and_no_faster(store, cards, monkeypatch):
     for n in range(200):
         write(cards / f"box/{n}.md", "todo widget\n")
-    looked_at, real = [], Column._path
-    monkeypatch.setattr(Column, "_path", lambda *args: looked_at.append(1) or real(*args))
+    looked_at, real = [], Tree.where
+    monkeypatch.setattr(Tree, "where", lambda *args: looked_at.extend(found := real(*args)) or found)
     assert len(burr_md.search(store, "widget")) == 10
     (cards / "box").rename(cards / "crate")
     assert len(burr_md.search(store, "widget", under="crate")) == 10

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 
 from burr_md.mcp.server import _guarded
 from burr_md.mcp.tools import Tools
-from burr_md.store.tree import Tree
+from burr_md.store.read.tree import Tree
 from tests.support import Burr, grow, shape, write
 
 

@@ -4,9 +4,9 @@ from markdown_it import MarkdownIt
 import burr_md
 from burr_md import BurrError
 from burr_md.errors import DiscardError
+from burr_md.finding import find_note
 from burr_md.memory.browsing import list_memory
 from burr_md.memory.records import read_record, record_of
-from burr_md.store.lookup import find_note
 from burr_md.store.notes.document import Document
 from tests.support import commit, files, git, write
 
@@ -195,6 +195,7 @@ def test_a_confidence_that_means_nothing_is_kept_and_pointed_out(
         "- ```sh\n  make clean\n  ```",
         "1. ```sh\n   make clean",
         "> ```\n> make clean",
+        "for %%i in (*.txt) do echo",
         "Indent it:\n\n    ```",
         "Remove the <!-- and the <script> tag",
         "```\n\n## Context\n```",

@@ -10,8 +10,8 @@ from burr_md import Session
 from burr_md.memory.browsing import find_memory, give_feedback, list_memory, standing_of
 from burr_md.runtime import reports
 from burr_md.runtime.upkeep import prune
-from burr_md.store import logs
-from burr_md.store.config import set_setting
+from burr_md.setup.config import set_setting
+from burr_md.store.layout import logs
 from tests.support import files, git, titles, write
 
 ERROR = "  File \"app/db.py\", line 3, in <module>\nModuleNotFoundError: No module named 'psycopg'"

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import burr_md
+from burr_md.changes.log import log
 from burr_md.setup.doctor.examine import examine
-from burr_md.store.history.log import log
 from tests.support import commit, files, git, grow, shape, write
 
 
@@ -14,7 +14,7 @@ def found(store):
 
 
 def ids(store):
-    return [note.facts.id for note in store.refresh().tree.by_path.values()]
+    return [note.facts.id for note in store.refresh().tree.filed()]
 
 
 def test_a_sound_store_passes(store, burr):

@@ -4,7 +4,7 @@ import pytest
 
 import burr_md
 from burr_md import BurrError
-from burr_md.store.history.log import diff, log
+from burr_md.changes.log import diff, log
 from tests.support import commit, files, git, git_state, grow, shape, write
 
 

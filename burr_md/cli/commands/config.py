@@ -7,7 +7,8 @@ from burr_md.cli.options import AsJson, Global, nearest_store
 from burr_md.cli.terminal import long_text, paint, safe, say, say_json, short_path, show
 from burr_md.notices import notify
 from burr_md.settings import Value, checked, setting_name
-from burr_md.store.config import load_settings, set_setting
+from burr_md.setup.config import set_setting
+from burr_md.store.layout.config import load_settings
 from burr_md.store.store import open_store
 from burr_md.text.wording import listing
 

@@ -2,10 +2,10 @@ from typing import Annotated
 
 import typer
 
+from burr_md.changes import log as history
 from burr_md.cli.commands.log import entry_json, entry_line
 from burr_md.cli.options import AsJson, Global
 from burr_md.cli.terminal import paint, say_json, show
-from burr_md.store.history import log as history
 from burr_md.store.store import open_store
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan", " ": ""}

@@ -11,7 +11,6 @@ from burr_md.cli.options import AsJson, CardArgument, Global, NoRedact, UnusedWi
 from burr_md.cli.terminal import long_text, say, say_json
 from burr_md.errors import BurrError
 from burr_md.store.store import Store
-from burr_md.store.transaction import editing_by_hand
 
 
 def edit(
@@ -50,11 +49,11 @@ def _in_editor(store: Store, card: str) -> reading.Card:
         )
     found = editing.give_file(store, card)
     path = str(reading.file_of(found))
-    with editing_by_hand(found.store, found.note):
+    with found.store.writer.editing_by_hand(found.note):
         # As for git, the variable is a shell command, and may have arguments of its own.
         quoted = shlex.quote(path) if os.name == "posix" else f'"{path}"'
         status = subprocess.call(f"{editor} {quoted}", shell=True)
     if status:
         raise BurrError(f"The editor ({editor}) exited with {status}.", "Whatever it saved has been kept.")
     tree = found.store.refresh().tree
-    return reading.read(found.store, tree.by_path.get(found.note.path or "", found.note).id)
+    return reading.read(found.store, (tree.at(found.note.path or "") or found.note).id)

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
+from burr_md.changes import log as history
 from burr_md.cli.options import AsJson, Global, OptionalCard, store_for_hit
 from burr_md.cli.terminal import paint, safe, say_json, show
 from burr_md.notices import notify
-from burr_md.store.history import log as history
+from burr_md.store.history.branch import DETACHED
 from burr_md.store.history.entry import Entry
-from burr_md.store.location import DETACHED
 from burr_md.text.dates import age
 
 _SCREENFUL = 20

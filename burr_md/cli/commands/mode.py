@@ -6,7 +6,7 @@ from burr_md.cli.commands import config
 from burr_md.cli.options import AsJson, Global, nearest_store
 from burr_md.cli.terminal import say, say_json
 from burr_md.settings import checked
-from burr_md.store.config import load_settings
+from burr_md.store.layout.config import load_settings
 
 
 def mode(

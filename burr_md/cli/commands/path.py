@@ -6,7 +6,8 @@ from burr_md.cards.reading import file_of
 from burr_md.cli.options import AsJson, CardArgument, Global, UnusedWidth, store_for_hit
 from burr_md.cli.terminal import say, say_json
 from burr_md.errors import BurrError
-from burr_md.store.lookup import breadcrumb, find_note
+from burr_md.finding import find_note
+from burr_md.store.read.lookup import breadcrumb
 from burr_md.text.wording import quoted
 
 

@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
+from burr_md.changes import purge as history
+from burr_md.changes.log import find_present_or_past
 from burr_md.cli.options import AsJson, Global, store_for_hit
 from burr_md.cli.terminal import say, say_json
 from burr_md.errors import BurrError
 from burr_md.notices import notify
-from burr_md.store.history import purge as history
-from burr_md.store.history.log import find_present_or_past
 from burr_md.text.wording import count, listing
 
 

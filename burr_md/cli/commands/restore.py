@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
+from burr_md.changes import restore as history
 from burr_md.cli.options import AsJson, Global
 from burr_md.cli.terminal import say, say_json
-from burr_md.store.history import restore as history
 from burr_md.store.store import open_store
 from burr_md.text.wording import count
 

@@ -2,7 +2,7 @@ from burr_md.cli.commands.memory import counted
 from burr_md.cli.options import AsJson, nearest_store
 from burr_md.cli.terminal import say, say_json
 from burr_md.memory.browsing import count_memory
-from burr_md.store.config import load_settings
+from burr_md.store.layout.config import load_settings
 
 
 def status(as_json: AsJson = False) -> None:

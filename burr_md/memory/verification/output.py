@@ -7,7 +7,10 @@ from burr_md.memory.verification import phrases
 
 NO_RESULT = "it does not say how a check ended"
 _NOTHING_RAN = "it shows that no test ran"
-_REPORTED = "it reports a failure"
+
+
+class ReportedFailure(str):
+    """The reason to give where a check says that it failed, as opposed to merely not showing that it passed."""
 
 
 def rows_of(text: str) -> list[str]:
@@ -43,7 +46,7 @@ def hides_failure(output: str) -> bool:
     """
     end = "\n".join(_last_rows(output))
     suspect = phrases.TROUBLE.search(end) or phrases.FAILURE.search(end)
-    return bool(suspect) and (contradiction(output, status_hidden=True) or "").startswith(_REPORTED)
+    return bool(suspect) and isinstance(contradiction(output, status_hidden=True), ReportedFailure)
 
 
 def without_good_news(text: str) -> str:
@@ -82,8 +85,8 @@ def _last_rows(output: str) -> list[str]:
     return rows_of(output)[-40:]
 
 
-def _reported(failure: re.Match[str]) -> str:
-    return f'{_REPORTED} ("{failure[0].strip()}")'
+def _reported(failure: re.Match[str]) -> ReportedFailure:
+    return ReportedFailure(f'it reports a failure ("{failure[0].strip()}")')
 
 
 def _nothing_ran(text: str) -> bool:

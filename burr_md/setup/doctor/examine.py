@@ -6,7 +6,7 @@ from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.setup.doctor import layout, machinery, notes
 from burr_md.setup.doctor.finding import Finding
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.text.wording import count
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from burr_md.store.change import Change
+from burr_md.store.write.change import Change
 
 BY_FIX = "Run `burr doctor --fix`"
 

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from burr_md.setup.doctor.finding import BY_FIX, Finding
-from burr_md.store.change import Change, Place
+from burr_md.store.history.edits import Place
+from burr_md.store.layout.names import base_name, folded, folder_of
 from burr_md.store.notes.facts import claimed_id
-from burr_md.store.notes.names import base_name, folded, folder_of
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store
-from burr_md.store.tree import Note
+from burr_md.store.write.change import Change
 from burr_md.text.wording import quoted
 
 # Windows allows 260 characters, and the folder that the project is cloned into needs some of them.
@@ -20,12 +21,9 @@ _WINDOWS_NAME = re.compile(r'(?i)[<>:"|?*\\\x00-\x1f]|[. ]$|^(con|prn|aux|nul|co
 
 
 def duplicate_ids(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    notes = snapshot.tree.notes
-    copies = {
-        note: notes[claimed_id(path, note.facts)]
-        for path, note in snapshot.tree.by_path.items()
-        if note.is_copy
-    }
+    tree = snapshot.tree
+    claims = ((note, tree.with_id(claimed_id(note.key, note.facts))) for note in tree.filed() if note.is_copy)
+    copies = {copy: original for copy, original in claims if original}
     twins = {
         copy: original for copy, original in copies.items() if _is_twin(snapshot, copy, original, copies)
     }
@@ -70,14 +68,14 @@ def _give_new_id(copy: Note, change: Change) -> None:
 
 def misplaced_children(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     tree = snapshot.tree
-    for card in tree.notes.values():
+    for card in tree.root.descendants():
         strays = [folder for folder in card.folders if folder_of(folder) != folder_of(card.path or folder)]
         if card.is_removed:
             remedy = f"Bring it back with `burr restore {card.id}`, or `burr move` its children."
             yield Finding(
                 "orphan", _first_file(store, card), 1, f"Its parent {card.id} has been removed.", remedy
             )
-        elif card in tree.cut:
+        elif card.key in tree.nesting.cut:
             problem = f"{quoted(card.title)} lies inside its own subtree."
             remedy = f"{BY_FIX} to put it at the top level."
             yield Finding("loop", _first_file(store, card), 1, problem, remedy, partial(_gather, card))

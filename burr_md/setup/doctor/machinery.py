@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from burr_md.index.storage import damaged_index, discard_index
 from burr_md.setup.doctor.finding import BY_FIX, Finding
-from burr_md.store.git import ask_checkout, require_git
-from burr_md.store.history.repository import History
-from burr_md.store.location import checkout_at
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.history.git import ask_checkout, require_git
+from burr_md.store.history.repository import History, no_history
+from burr_md.store.layout.location import checkout_at
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
-from burr_md.store.transaction import holding, no_history
 from burr_md.text.wording import count
 
 
@@ -28,7 +27,7 @@ def ignored_notes(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
         "--exclude-standard",
         f":(literal){store.root}",
     )
-    ours = {os.path.relpath(store.root / path, checkout.top) for path in snapshot.tree.by_path}
+    ours = {os.path.relpath(store.root / note.key, checkout.top) for note in snapshot.tree.filed()}
     paths = [os.fsencode(f"./{path}\0") for path in untracked.split("\0") if path in ours]
     fields = ask_checkout(
         checkout.top, "check-ignore", "-z", "--verbose", "--stdin", stdin=b"".join(paths)
@@ -58,8 +57,4 @@ def mend_state(store: Store, findings: list[Finding]) -> None:
     if any(finding.check == "index" for finding in findings):
         discard_index(store)
     if any(finding.check == "history" and finding.mend for finding in findings):
-        with holding(store) as (snapshot, recorder):
-            if recorder is None:
-                raise no_history(store)
-            if recorder.set_aside_if_damaged():
-                recorder.catch_up(snapshot)
+        store.writer.mend_history()

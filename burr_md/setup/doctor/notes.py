@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from burr_md.cards.links import links_in
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, FileSyntaxError
 from burr_md.notices import track
 from burr_md.redaction import find_secrets
 from burr_md.settings import checked, flatten
 from burr_md.setup.doctor.finding import BY_FIX, Finding
-from burr_md.store import disk
-from burr_md.store.change import Change
-from burr_md.store.config import config_files, read_config, require_known_format
-from burr_md.store.notes.names import UNMERGED, base_name
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.layout import disk
+from burr_md.store.layout.config import config_files, read_config, require_known_format
+from burr_md.store.layout.names import UNMERGED, base_name
+from burr_md.store.notes.parsing import faults_of
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store
-from burr_md.store.tree import Note
+from burr_md.store.write.change import Change
 from burr_md.text.encoding import decode
 
 
@@ -28,7 +29,7 @@ def unreadable_files(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def unmerged_saves(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    for path in snapshot.tree.other_files:
+    for path in snapshot.tree.other_files():
         if path.endswith(UNMERGED):
             problem = "This was saved while burr was changing the same lines."
             yield Finding(
@@ -37,20 +38,19 @@ def unmerged_saves(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def frontmatter(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    for path, note in snapshot.tree.by_path.items():
+    for note in snapshot.tree.where("conflict OR is_faulty"):
+        path = store.root / note.key
         if line := note.facts.conflict:
             remedy = "Keep the side that is right, and delete the marker lines."
-            yield Finding("conflict", store.root / path, line, "It holds conflict markers.", remedy)
+            yield Finding("conflict", path, line, "It holds conflict markers.", remedy)
             continue
-        for line, problem in note.facts.problems:
+        for line, kind, key, text in faults_of(snapshot.document(note)):
             remedy, mend = "Correct that line.", None
-            if problem == "the value of title is not valid YAML":
+            if (kind, key) == ("syntax", "title"):
                 remedy, mend = f"{BY_FIX} to quote it.", partial(_quote_title, note)
-            elif problem.startswith("the date"):
+            elif kind == "date":
                 remedy = "Write it as year-month-day, such as 2026-03-07."
-            yield Finding(
-                "frontmatter", store.root / path, line, f"{problem[0].upper()}{problem[1:]}.", remedy, mend
-            )
+            yield Finding("frontmatter", path, line, f"{text[0].upper()}{text[1:]}.", remedy, mend)
 
 
 def _quote_title(note: Note, change: Change) -> None:
@@ -81,13 +81,13 @@ def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 def secrets(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     flag = " --global" if store.is_home else ""
-    for path, note in track("Looking for secrets", snapshot.tree.by_path.items()):
+    for note in track("Looking for secrets", snapshot.tree.filed()):
         text = snapshot.text(note)
         line, counted = 1, 0
         for kind, start, _, _ in find_secrets(text):
             line, counted = line + text.count("\n", counted, start), start
             remedy = f"Revoke it, take it out, then run `burr purge {note.id}{flag}`."
-            yield Finding("secret", store.root / path, line, f"This looks like a {kind}.", remedy)
+            yield Finding("secret", store.root / note.key, line, f"This looks like a {kind}.", remedy)
 
 
 def settings(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
@@ -99,15 +99,11 @@ def settings(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
             values = flatten(read_config(path))
             if path.parent == store.root:
                 require_known_format(store)
+        except FileSyntaxError as error:
+            yield Finding("settings", path, error.line, f"It is {error.problem}.", error.remedy)
+            continue
         except BurrError as error:
-            line, _, cause = error.cause.removeprefix(str(path)).lstrip(":").partition(": ")
-            yield Finding(
-                "settings",
-                path,
-                int(line) if line.isdigit() else 1,
-                f"It is {cause}" if line.isdigit() else error.cause,
-                error.remedy,
-            )
+            yield Finding("settings", path, 1, error.cause, error.remedy)
             continue
         for name, value in values.items():
             try:

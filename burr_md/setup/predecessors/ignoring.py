@@ -6,14 +6,14 @@ from pathlib import Path, PurePosixPath
 
 from burr_md.setup.wiring.draft import Draft
 from burr_md.setup.wiring.texts import appended
-from burr_md.store.git import ask_checkout
-from burr_md.store.location import STORE
-from burr_md.store.notes.names import CARDS
+from burr_md.store.history.git import ask_checkout
+from burr_md.store.layout.location import STORE
+from burr_md.store.layout.names import CARDS
 from burr_md.store.store import Store
 
 
 @dataclass(frozen=True)
-class Rule:
+class IgnoreRule:
     source: str
     line: int
     pattern: str
@@ -28,10 +28,10 @@ class Rule:
         return self.source == ".gitignore" and only_ours is not None
 
 
-def hiding_rule(top: Path) -> Rule | None:
+def hiding_rule(top: Path) -> IgnoreRule | None:
     found = ask_checkout(top, "check-ignore", "--no-index", "--verbose", f"{STORE}/{CARDS}/card.md")
     if match := re.match(r"(.*?):(\d+):([^!].*)\t", found):
-        return Rule(match[1], int(match[2]), match[3])
+        return IgnoreRule(match[1], int(match[2]), match[3])
     return None
 
 

@@ -14,7 +14,7 @@ from burr_md.setup.wiring.connect import Wiring
 from burr_md.setup.wiring.draft import Draft
 from burr_md.setup.wiring.entries import without_json
 from burr_md.setup.wiring.site import Site
-from burr_md.store import disk
+from burr_md.store.layout import disk
 from burr_md.text.encoding import detect
 from burr_md.text.json_file import parse_json
 
@@ -51,9 +51,9 @@ def retire(site: Site, drafts: list[Draft]) -> None:
     for draft in drafts:
         # The copy is of the file as it would be without burr, which is how `uninstall` will find it.
         plain = site.draft(draft.path, set())
-        for piece in reversed(site.pieces(NAMES)):
-            if piece.path.resolve() == plain.path and plain.state_of(piece) in ("current", "outdated"):
-                plain.take(piece)
+        for item in reversed(site.items(NAMES)):
+            if item.path.resolve() == plain.path and plain.state_of(item) in ("current", "outdated"):
+                plain.take(item)
         copy = site.state / _SHELF / draft.path.relative_to(site.top)
         copy.parent.mkdir(parents=True, exist_ok=True)
         disk.replace_file(copy, plain.to_bytes(), 0o600)

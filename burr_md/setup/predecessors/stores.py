@@ -7,9 +7,8 @@ from burr_md.cards.burrow import read_cards
 from burr_md.errors import BurrError
 from burr_md.memory.legacy import unconverted
 from burr_md.runtime.upkeep import Converted, import_burr_memory
-from burr_md.store import disk
-from burr_md.store.git import ask_checkout
-from burr_md.store.notes import names
+from burr_md.store.history.git import ask_checkout
+from burr_md.store.layout import disk, names
 from burr_md.store.store import Store
 
 _BURROW = (".burrow/cards.json", ".planning/burrow/cards.json")
@@ -31,8 +30,8 @@ def is_imported(store: Store, path: Path) -> bool:
         cards += card.children
     if not cards or not store.root.is_dir():
         return not cards
-    known = store.refresh(quiet=True).tree.notes
-    if any(card.id in known for card in cards):
+    tree = store.refresh(quiet=True).tree
+    if any(tree.with_id(card.id) for card in cards):
         return True
     with store.history() as history:
         return any(cards[0].id in entry.ids for entry in history.entries())
@@ -45,9 +44,9 @@ def private_leftovers(store: Store) -> list[str]:
     snapshot = store.refresh(quiet=True)
     found = [name for name in _PRIVATE if os.path.lexists(store.root / name)]
     notes = [
-        path
-        for path in snapshot.files
-        if names.kind_of(path) not in (None, "card") and not snapshot.files.facts_at(path).id
+        file.path
+        for file in snapshot.catalog.files("id = ''")
+        if names.kind_of(file.path) not in (None, "card")
     ]
     if not found and not any(
         b"\nsignature:" in snapshot.read(path) or path.endswith(".json") for path in notes
@@ -67,11 +66,9 @@ def take_over_memory(store: Store) -> Converted:
     leftovers = private_leftovers(store)
     converted = import_burr_memory(store)
     snapshot = store.refresh(quiet=True)
-    done = store.home.refresh(quiet=True).files.replaced()
+    done = store.home.refresh(quiet=True).catalog.replaced()
     # Agents wrote some of its notes by hand. Those go home as they are.
-    handmade = [
-        p for p in leftovers if p in snapshot.tree.by_path and snapshot.tree.by_path[p].stem not in done
-    ]
+    handmade = [p for p in leftovers if (note := snapshot.tree.at(p)) and note.stem not in done]
     if handmade:
         with store.home.change("bring in burr-memory's hand-written notes") as change:
             for path in handmade:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.hosts import NAMES, host_named
-from burr_md.hosts.pieces import Piece, Section
+from burr_md.hosts.items import Item, Section
 from burr_md.setup.wiring.draft import Draft
 from burr_md.setup.wiring.installs import FOR_USER, Install, read_installs, recording
 from burr_md.setup.wiring.site import REASONS, Site, identity
-from burr_md.store import disk
-from burr_md.store.location import checkout_at
+from burr_md.store.layout import disk
+from burr_md.store.layout.location import checkout_at
 from burr_md.store.store import Store
 
 
@@ -38,17 +38,17 @@ def connect(
     if not names:
         return done
     fresh = set(names) - set(site.connected())
-    pieces = site.pieces_among(done.hosts, sorted({*site.wired(), *names}, key=NAMES.index))
+    items = site.items_among(done.hosts, sorted({*site.wired(), *names}, key=NAMES.index))
     with _record(site, dry_run) as install:
         install.hosts = sorted({*install.hosts, *names})
         if not (keep_python and install.is_present):
             install.point_here()
-        _apply(site, pieces, done, dry_run, putting=True)
+        _apply(site, items, done, dry_run, putting=True)
     for name in done.hosts:
         if name in fresh or any(
-            piece.path in done.written for piece in site.pieces([name]) if piece.path.suffix == ".json"
+            item.path in done.written for item in site.items([name]) if item.path.suffix == ".json"
         ):
-            done.steps += host_named(name).steps(site.kit)
+            done.steps += host_named(name).steps(site.builder)
     return done
 
 
@@ -58,16 +58,14 @@ def disconnect(site: Site, names: Collection[str] = NAMES, *, dry_run: bool = Fa
         host_named(name)
     wired = site.wired()
     done = Wiring([name for name in wired if name in names])
-    staying = {identity(piece) for piece in site.pieces(name for name in wired if name not in names)}
-    pieces = [
-        piece for piece in site.pieces(names) if piece.path.name != "exclude" or not _needs_exclusion(site)
-    ]
-    pieces += [replace(p, path=p.hides) for p in pieces if isinstance(p, Section) and p.hides]
-    leaving = {identity(piece): piece for piece in pieces if identity(piece) not in staying}
+    staying = {identity(item) for item in site.items(name for name in wired if name not in names)}
+    items = [item for item in site.items(names) if item.path.name != "exclude" or not _needs_exclusion(site)]
+    items += [replace(p, path=p.hides) for p in items if isinstance(p, Section) and p.hides]
+    leaving = {identity(item): item for item in items if identity(item) not in staying}
     with _record(site, dry_run or not site.connected()) as install:
         install.hosts = [name for name in install.hosts if name not in names]
         _apply(site, list(leaving.values())[::-1], done, dry_run, putting=False)
-    ours = {piece.path for piece in site.pieces(done.hosts)}
+    ours = {item.path for item in site.items(done.hosts)}
     done.left = {path: why for path, why in done.left.items() if path in ours and why != REASONS["foreign"]}
     return done
 
@@ -101,8 +99,8 @@ def update(store: Store, *, dry_run: bool = False) -> list[Wiring]:
 def follow_settings(store: Store) -> list[Path]:
     """Rewrite the standing instructions, after a change to what they say. Nothing is installed."""
     site, done = Site(store), Wiring()
-    pieces = site.pieces(site.maintained())
-    _apply(site, pieces, done, False, putting=True, only_outdated=True)
+    items = site.items(site.maintained())
+    _apply(site, items, done, False, putting=True, only_outdated=True)
     return done.written
 
 
@@ -122,23 +120,23 @@ def _record(site: Site, in_memory: bool) -> Iterator[Install]:
 
 def _apply(
     site: Site,
-    pieces: Sequence[Piece],
+    items: Sequence[Item],
     done: Wiring,
     dry_run: bool,
     *,
     putting: bool,
     only_outdated: bool = False,
 ) -> None:
-    by_file: dict[str, list[Piece]] = {}
-    for piece in pieces:
-        by_file.setdefault(os.path.realpath(piece.path), []).append(piece)
+    by_file: dict[str, list[Item]] = {}
+    for item in items:
+        by_file.setdefault(os.path.realpath(item.path), []).append(item)
     kept = site.kept()
     for group in by_file.values():
         path = group[0].path
         try:
             draft = site.draft(path, kept)
-            for piece in group:
-                if reason := _change(draft, piece, putting, only_outdated):
+            for item in group:
+                if reason := _change(draft, item, putting, only_outdated):
                     done.left[path] = reason
             if draft.text != draft.original:
                 if not dry_run:
@@ -150,10 +148,10 @@ def _apply(
         site.keep(kept if putting or site.wired() else set())
 
 
-def _change(draft: Draft, piece: Piece, putting: bool, only_outdated: bool) -> str | None:
-    state = draft.state_of(piece)
+def _change(draft: Draft, item: Item, putting: bool, only_outdated: bool) -> str | None:
+    state = draft.state_of(item)
     if putting and (state == "outdated" or (state == "absent" and not only_outdated)):
-        draft.put(piece)
+        draft.put(item)
     elif not putting and state in ("current", "outdated"):
-        draft.take(piece)
+        draft.take(item)
     return REASONS.get(state)

@@ -1,4 +1,4 @@
-"""One of a host's files, changed in memory piece by piece and then written once."""
+"""One of a host's files, changed in memory item by item and then written once."""
 
 import os
 import stat
@@ -6,13 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from burr_md.errors import BurrError
-from burr_md.hosts.pieces import Entry, Piece
+from burr_md.hosts.items import ConfigEntry, Item
 from burr_md.notices import notify
 from burr_md.setup.wiring import entries, texts
 from burr_md.setup.wiring.texts import State
-from burr_md.store import disk
-from burr_md.store.notes.names import UNMERGED
-from burr_md.store.renames import rename_to_new, swap
+from burr_md.store.layout import disk
+from burr_md.store.layout.names import UNMERGED
+from burr_md.store.layout.renames import rename_to_new, swap
 from burr_md.text.encoding import detect, encode
 
 
@@ -32,34 +32,34 @@ class Draft:
             raise BurrError(f"it cannot be read ({error.strerror})") from None
         self.original = self.text
 
-    def state_of(self, piece: Piece) -> State:
+    def state_of(self, item: Item) -> State:
         return (
-            entries.state_of(piece, self.text)
-            if isinstance(piece, Entry)
-            else texts.state_of(piece, self.text)
+            entries.state_of(item, self.text)
+            if isinstance(item, ConfigEntry)
+            else texts.state_of(item, self.text)
         )
 
-    def put(self, piece: Piece) -> None:
+    def put(self, item: Item) -> None:
         if self.text is None:
             above = next(folder for folder in self.path.parents if folder.exists())
             self.kept |= set() if any(above.iterdir()) else {str(above)}
         elif not self.text.strip():
             self.kept.add(f"{self.path}:.")
-        if isinstance(piece, Entry):
-            if holder := entries.empty_holder(piece, self.text):
+        if isinstance(item, ConfigEntry):
+            if holder := entries.empty_holder(item, self.text):
                 self.kept.add(f"{self.path}:{holder}")
-            self.text = entries.put(piece, self.text)
+            self.text = entries.put(item, self.text)
             return
-        self.text = texts.put(piece, self.text)
+        self.text = texts.put(item, self.text)
 
-    def take(self, piece: Piece) -> None:
+    def take(self, item: Item) -> None:
         assert self.text is not None
         kept = {name.removeprefix(f"{self.path}:") for name in self.kept}
-        if isinstance(piece, Entry):
-            self.text = entries.take(piece, self.text, kept)
+        if isinstance(item, ConfigEntry):
+            self.text = entries.take(item, self.text, kept)
             self.text = "" if self.text == "\n" and self.path.suffix != ".toml" else self.text
         else:
-            self.text = texts.take(piece, self.text)
+            self.text = texts.take(item, self.text)
         if "." not in kept and not (self.text or "").strip():
             self.text = None
 

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from burr_md.hosts.kit import FIRST_LAUNCHERS, LAUNCHERS
-from burr_md.store import disk
-from burr_md.store.lock import locked
+from burr_md.hosts.builder import FIRST_LAUNCHERS, LAUNCHERS
+from burr_md.store.layout import disk
 from burr_md.store.store import Store
+from burr_md.store.write.lock import locked
 from burr_md.templates import template
 from burr_md.text.json_file import format_json
 

@@ -10,14 +10,14 @@ from typing import Literal
 
 from burr_md.errors import BurrError
 from burr_md.hosts import NAMES, host_named
-from burr_md.hosts.kit import Kit
-from burr_md.hosts.pieces import Entry, Piece, Section
+from burr_md.hosts.builder import Builder
+from burr_md.hosts.items import ConfigEntry, Item, Section
 from burr_md.setup.wiring import texts
 from burr_md.setup.wiring.draft import Draft
 from burr_md.setup.wiring.installs import FOR_USER, read_installs
-from burr_md.store import disk
-from burr_md.store.config import load_settings
-from burr_md.store.location import home_directory
+from burr_md.store.layout import disk
+from burr_md.store.layout.config import load_settings
+from burr_md.store.layout.location import home_directory
 from burr_md.store.store import Store
 from burr_md.text.encoding import decode
 
@@ -40,10 +40,10 @@ class Site:
         self.state = store.state or store.local
 
     @cached_property
-    def kit(self) -> Kit:
+    def builder(self) -> Builder:
         """A project's files are the team's, so one person's own trigger words stay out of them."""
         settings = load_settings(self.store, only="global" if self.store.is_home else "project")
-        return Kit(self.top, self.store.is_home, settings.phrases("triggerWords"))
+        return Builder(self.top, self.store.is_home, settings.phrases("triggerWords"))
 
     def kept(self) -> set[str]:
         """What `Draft` must keep. It is stored beside history, so that it moves with the project."""
@@ -73,23 +73,23 @@ class Site:
     def wired(self) -> list[str]:
         """Those, and the hosts that have some of burr's files here, as after a teammate's `init`."""
         connected = self.connected()
-        return [name for name in NAMES if name in connected or self._has_own_piece(name)]
+        return [name for name in NAMES if name in connected or self._has_own_item(name)]
 
     def maintained(self) -> list[str]:
         """The hosts to keep up to date. In the home, only those that this user connected are even looked at."""
         return self.connected() if self.store.is_home else self.wired()
 
-    def pieces_among(self, names: Iterable[str], among: Iterable[str]) -> list[Piece]:
-        """What these hosts need, with each shared piece as it is once all the hosts `among` are wired."""
-        wanted = {identity(piece): piece for piece in self.pieces(among)}
-        return [wanted.get(identity(piece), piece) for piece in self.pieces(names)]
+    def items_among(self, names: Iterable[str], among: Iterable[str]) -> list[Item]:
+        """What these hosts need, with each shared item as it is once all the hosts `among` are wired."""
+        wanted = {identity(item): item for item in self.items(among)}
+        return [wanted.get(identity(item), item) for item in self.items(names)]
 
-    def pieces(self, names: Iterable[str]) -> list[Piece]:
-        """What these hosts need, with each piece that they share once."""
-        pieces = [piece for name in names for piece in host_named(name).wiring(self.kit)]
-        insisted = {p.path for p in pieces if isinstance(p, Section) and p.insists}
-        placed = [_placed(p, insisted) if isinstance(p, Section) else p for p in pieces]
-        return list({identity(piece): piece for piece in placed}.values())
+    def items(self, names: Iterable[str]) -> list[Item]:
+        """What these hosts need, with each item that they share once."""
+        items = [item for name in names for item in host_named(name).wiring(self.builder)]
+        insisted = {p.path for p in items if isinstance(p, Section) and p.insists}
+        placed = [_placed(p, insisted) if isinstance(p, Section) else p for p in items]
+        return list({identity(item): item for item in placed}.values())
 
     def draft(self, path: Path, kept: set[str]) -> Draft:
         """A link is followed, as from CLAUDE.md to AGENTS.md, but a clone's may not lead out of the project."""
@@ -106,26 +106,26 @@ class Site:
             return Survey("not wired", {})
         states = set()
         left: dict[Path, str] = {}
-        for piece in self.pieces_among([name], among):
+        for item in self.items_among([name], among):
             try:
-                draft = self.draft(piece.path, set())
-                states.add(state := draft.state_of(piece))
+                draft = self.draft(item.path, set())
+                states.add(state := draft.state_of(item))
                 if state == "absent":
-                    draft.put(piece)  # in memory, to learn whether it can be done
-                left |= {piece.path: REASONS[state]} if state in REASONS else {}
+                    draft.put(item)  # in memory, to learn whether it can be done
+                left |= {item.path: REASONS[state]} if state in REASONS else {}
             except BurrError as error:
                 states.add("absent")
-                left[piece.path] = error.cause
+                left[item.path] = error.cause
         return Survey(
             "incomplete" if "absent" in states else "outdated" if "outdated" in states else "wired", left
         )
 
-    def _has_own_piece(self, name: str) -> bool:
-        shared = {identity(piece) for piece in self.pieces(other for other in NAMES if other != name)}
-        for piece in host_named(name).wiring(self.kit):
-            if not isinstance(piece, Section) and piece.path.exists() and identity(piece) not in shared:
+    def _has_own_item(self, name: str) -> bool:
+        shared = {identity(item) for item in self.items(other for other in NAMES if other != name)}
+        for item in host_named(name).wiring(self.builder):
+            if not isinstance(item, Section) and item.path.exists() and identity(item) not in shared:
                 try:
-                    if self.draft(piece.path, set()).state_of(piece) in ("current", "outdated"):
+                    if self.draft(item.path, set()).state_of(item) in ("current", "outdated"):
                         return True
                 except BurrError:
                     continue
@@ -138,8 +138,8 @@ REASONS = {
 }
 
 
-def identity(piece: Piece) -> tuple[str, ...]:
-    return os.path.realpath(piece.path), *(piece.keys if isinstance(piece, Entry) else ())
+def identity(item: Item) -> tuple[str, ...]:
+    return os.path.realpath(item.path), *(item.keys if isinstance(item, ConfigEntry) else ())
 
 
 def _placed(section: Section, insisted: Collection[Path]) -> Section:

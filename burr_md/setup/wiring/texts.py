@@ -5,7 +5,7 @@ import re
 from typing import Literal
 
 from burr_md.errors import BurrError
-from burr_md.hosts.pieces import File, Section
+from burr_md.hosts.items import OwnFile, Section
 
 # What is `edited` was ours once, and what is `foreign` never was. Both are left alone.
 State = Literal["absent", "current", "outdated", "edited", "foreign"]
@@ -13,10 +13,10 @@ State = Literal["absent", "current", "outdated", "edited", "foreign"]
 _STAMP = re.compile(r"(?m)^(?:<!--|//|#) burr:(?:generated|end) ([0-9a-f]{8})\b.*$")
 
 
-def _comment(piece: File | Section, words: str) -> str:
-    if piece.path.suffix == ".js":
+def _comment(item: OwnFile | Section, words: str) -> str:
+    if item.path.suffix == ".js":
         return f"// {words}"
-    return f"# {words}" if piece.path.name == "exclude" else f"<!-- {words} -->"
+    return f"# {words}" if item.path.name == "exclude" else f"<!-- {words} -->"
 
 
 def _checksum(text: str) -> str:
@@ -24,28 +24,28 @@ def _checksum(text: str) -> str:
     return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:8]
 
 
-def written(piece: File | Section) -> str:
-    if isinstance(piece, File):
-        return f"{piece.text}{_comment(piece, f'burr:generated {_checksum(piece.text)}')}\n"
-    text = f"{_comment(piece, 'burr:start')}\n{piece.text.strip()}\n"
-    return text + _comment(piece, f"burr:end {_checksum(text)}")
+def written(item: OwnFile | Section) -> str:
+    if isinstance(item, OwnFile):
+        return f"{item.text}{_comment(item, f'burr:generated {_checksum(item.text)}')}\n"
+    text = f"{_comment(item, 'burr:start')}\n{item.text.strip()}\n"
+    return text + _comment(item, f"burr:end {_checksum(text)}")
 
 
 def is_ours(text: str) -> bool:
     return _STAMP.search(text) is not None
 
 
-def state_of(piece: File | Section, text: str | None) -> State:
-    if text is not None and isinstance(piece, Section):
+def state_of(item: OwnFile | Section, text: str | None) -> State:
+    if text is not None and isinstance(item, Section):
         span = section_span(text, "burr")
         text = text[slice(*span)] if span else None
     if text is None:
         return "absent"
     if not (stamp := _STAMP.search(text)):
-        return "foreign" if isinstance(piece, File) else "edited"
+        return "foreign" if isinstance(item, OwnFile) else "edited"
     if _checksum(_STAMP.sub("", text)) != stamp[1]:
         return "edited"
-    return "current" if _checksum(text) == _checksum(written(piece)) else "outdated"
+    return "current" if _checksum(text) == _checksum(written(item)) else "outdated"
 
 
 def section_span(text: str, owner: str) -> tuple[int, int] | None:
@@ -55,16 +55,16 @@ def section_span(text: str, owner: str) -> tuple[int, int] | None:
     return (marks[0].start(), marks[1].end()) if marks else None
 
 
-def put(piece: File | Section, text: str | None) -> str:
-    if isinstance(piece, File):
-        return written(piece)
+def put(item: OwnFile | Section, text: str | None) -> str:
+    if isinstance(item, OwnFile):
+        return written(item)
     if text and (span := section_span(text, "burr")):
-        return text[: span[0]] + written(piece).replace("\n", _newline(text)) + text[span[1] :]
-    return appended(text or "", written(piece))
+        return text[: span[0]] + written(item).replace("\n", _newline(text)) + text[span[1] :]
+    return appended(text or "", written(item))
 
 
-def take(piece: File | Section, text: str) -> str | None:
-    span = section_span(text, "burr") if isinstance(piece, Section) else None
+def take(item: OwnFile | Section, text: str) -> str | None:
+    span = section_span(text, "burr") if isinstance(item, Section) else None
     return cut(text, *span) if span else None
 
 

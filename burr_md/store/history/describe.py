@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from burr_md.store.notes import names
-from burr_md.store.snapshot import Snapshot
-from burr_md.store.tree import Note
+from burr_md.store.layout import names
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.text.wording import count, naming
 
 
@@ -24,7 +24,7 @@ class Versions(NamedTuple):
 
 def filed(snapshot: Snapshot, note_id: str) -> Note | None:
     """The note with this id, if it has a file."""
-    note = snapshot.tree.notes.get(note_id)
+    note = snapshot.tree.with_id(note_id)
     return note if note and note.path else None
 
 
@@ -35,20 +35,19 @@ def counterpart(note: Note, home: Snapshot, other: Snapshot) -> Note | None:
     """
 
     def stayed(path: str | None) -> bool:
-        ours, theirs = (side.tree.by_path.get(path or "") for side in (home, other))
+        ours, theirs = (side.tree.at(path or "") for side in (home, other))
         return bool(ours and theirs and (ours.id == theirs.id or ours.facts.id == theirs.facts.id))
 
     if stayed(note.path):
-        return other.tree.by_path[note.path or ""]
+        return other.tree.at(note.key)
     namesake = filed(other, note.id)
     return None if namesake and stayed(namesake.path) else namesake
 
 
-def touched_notes(before: Snapshot, after: Snapshot, among: Iterable[str] | None = None) -> list[Versions]:
-    """The notes whose file was made, deleted, changed or moved. Knowing that they are `among` some paths is quicker."""
-    paths = before.differing(after, among)
-    news = (Versions(counterpart(n, after, before), n) for n in map(after.tree.by_path.get, paths) if n)
-    olds = (Versions(n, counterpart(n, before, after)) for n in map(before.tree.by_path.get, paths) if n)
+def touched_notes(before: Snapshot, after: Snapshot, paths: list[str]) -> list[Versions]:
+    """The notes whose file was made, deleted, changed or moved, given the paths that differ."""
+    news = (Versions(counterpart(n, after, before), n) for n in map(after.tree.at, paths) if n)
+    olds = (Versions(n, counterpart(n, before, after)) for n in map(before.tree.at, paths) if n)
     return list(dict.fromkeys([*news, *olds]))
 
 
@@ -62,10 +61,7 @@ def describe(before: Snapshot, after: Snapshot, paths: list[str]) -> tuple[str, 
     deeds: dict[str, list[str]] = {"add": [], "edit": [], "move": [], "remove": []}
     for versions in touched:
         old, new = versions
-        if old and new:
-            verb = "move" if before.blob(old) == after.blob(new) else "edit"
-        else:
-            verb = "add" if new else "remove"
+        verb = "add" if not old else "remove" if not new else "move" if old.blob == new.blob else "edit"
         deeds[verb].append(versions.latest.title)
     parts = [f"{verb} {naming(titles, 'note')}" for verb, titles in deeds.items() if titles]
     others = [path for path in paths if not names.is_note_name(path)]

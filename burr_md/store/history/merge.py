@@ -1,13 +1,11 @@
 """The three-way merge of two versions of a note: frontmatter key by key, and the body line by line."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from burr_md.errors import ConflictError
-from burr_md.store.notes.facts import open_document, read_facts
-
-if TYPE_CHECKING:
-    from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import Document
+from burr_md.store.notes.parsing import why_unreadable
 
 
 class _Hunk(NamedTuple):
@@ -27,17 +25,17 @@ def merge_notes(base: bytes, ours: bytes, theirs: bytes) -> bytes:
         return theirs
     if theirs in (base, ours):
         return ours
-    if any(read_facts(data).skipped for data in (base, ours, theirs)):
+    original, merged, other = documents = list(map(Document, (base, ours, theirs)))
+    if any(map(why_unreadable, documents)):
         raise ConflictError("cannot be read as a note")
-    original, merged, other = map(open_document, (base, ours, theirs))
-    _merge_keys(original, merged, other)
     if other.remarks() not in (original.remarks(), merged.remarks()):
         raise ConflictError("has been changed since")
-    merged.body = "\n".join(merge_lines(*(_lines(each.body) for each in (original, merged, other))))
+    _merge_keys(original, merged, other)
+    merged.lines = merge_lines(original.lines, merged.lines, other.lines)
     return merged.to_bytes()
 
 
-def _merge_keys(original: "Document", merged: "Document", other: "Document") -> None:
+def _merge_keys(original: Document, merged: Document, other: Document) -> None:
     for key in {**other.values, **original.values}:
         was, ours, theirs = (side.values.get(key) for side in (original, merged, other))
         # An id that burr wrote in stays: the note may have moved from the path that implied it.
@@ -45,10 +43,7 @@ def _merge_keys(original: "Document", merged: "Document", other: "Document") -> 
             continue
         if ours != was:
             raise ConflictError(f"has had its {key} changed since")
-        if theirs is None:
-            merged.unset(key)
-        else:
-            merged.set_entry(other.entries()[key])
+        merged.copy(key, other)
 
 
 def merge_lines(base: list[str], ours: list[str], theirs: list[str]) -> list[str]:
@@ -72,12 +67,9 @@ def merge_lines(base: list[str], ours: list[str], theirs: list[str]) -> list[str
 
 
 def _both(first: list[str], second: list[str]) -> list[str]:
-    """Two additions at one place. If one holds all of the other, it is the same addition carried further."""
-    for longer, shorter in ((first, second), (second, first)):
-        rest = iter(longer)
-        if all(line in rest for line in shorter):
-            return longer
-    return first + second
+    """Two additions at one place. If one starts with the other, it is the same addition carried further."""
+    shorter, longer = sorted((first, second), key=len)
+    return longer if longer[: len(shorter)] == shorter else first + second
 
 
 def _hunks(base: list[str], changed: list[str]) -> Iterator[_Hunk]:
@@ -95,7 +87,3 @@ def _hunks(base: list[str], changed: list[str]) -> Iterator[_Hunk]:
 def _common_start(first: list[str], second: list[str]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((number for number, (a, b) in pairs if a != b), min(len(first), len(second)))
-
-
-def _lines(body: str) -> list[str]:
-    return body.split("\n") if body else []

@@ -1,22 +1,22 @@
-"""Keeping history level with the files, and making sure that it holds a text before the text's file goes."""
+"""Keeping history up to date with the files, and making sure that it holds a text before the text's file goes."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from burr_md.errors import StaleError
 from burr_md.notices import notify, track
-from burr_md.store import disk
-from burr_md.store.git import GitError, ask_checkout
+from burr_md.store.history.branch import DETACHED
 from burr_md.store.history.describe import describe
 from burr_md.store.history.entry import Applied, Entry, Kind
-from burr_md.store.history.level import is_level, read_level, write_level
+from burr_md.store.history.git import GitError, ask_checkout
+from burr_md.store.history.progress import is_up_to_date, read_progress, write_progress
 from burr_md.store.history.repository import History, Update, deletions_first
-from burr_md.store.location import DETACHED, find_checkout
-from burr_md.store.snapshot import Snapshot, blob_id
+from burr_md.store.layout import disk
+from burr_md.store.layout.location import find_checkout
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.text.dates import timestamp
 from burr_md.text.wording import count
 
@@ -28,16 +28,20 @@ class Recorder:
         self.history = history
         self._root = root
         self._branch = branch
-        self._level = False
+        self._is_complete = False
         self._head = history.head()
 
     def catch_up(self, snapshot: Snapshot, previous: Snapshot | None = None) -> None:
         """Record whatever was done to the files outside burr. A `previous` snapshot may save asking git for its own."""
-        self._level = is_level(self.history.path, snapshot.digest, self._branch)
-        if self._level:
+        self._is_complete = is_up_to_date(self.history.path, snapshot.digest, self._branch)
+        if self._is_complete:
             return
-        level = read_level(self.history.path)
-        is_held = previous and level and (level.head, level.digest) == (self.history.head(), previous.digest)
+        progress = read_progress(self.history.path)
+        is_held = (
+            previous
+            and progress
+            and (progress.head, progress.digest) == (self.history.head(), previous.digest)
+        )
         try:
             self._record_difference(snapshot, previous if is_held else None)
         except (GitError, OSError):
@@ -103,11 +107,11 @@ class Recorder:
         self._require_same_head()
         recorded = self.history.files(self._head)
         if behind := [path for path in paths if recorded.get(path) != snapshot.files[path]]:
-            write_level(self.history.path, None, self._branch)
+            write_progress(self.history.path, None, self._branch)
             raise StaleError(behind[0])
         wanted = {recorded[path] for path in paths}
-        if set(map(blob_id, self.history.blobs(wanted).values())) != wanted:
-            raise GitError("cat-file", 1, b"history has lost a note's text")
+        if self.history.blobs(wanted).keys() != wanted:
+            raise GitError("cat-file", "history has lost a note's text")
 
     def _record_change(self, change: Applied, after: Snapshot) -> Entry:
         self._require_same_head()
@@ -128,7 +132,7 @@ class Recorder:
 
     def _require_same_head(self) -> None:
         if self.history.head() != self._head:
-            raise GitError("rev-parse", 1, b"history has changed under burr")
+            raise GitError("rev-parse", "history has changed under burr")
 
     def _require_undoable(self, change: Applied) -> None:
         """Read what `undo` will. Git does not write an object again that it has already, even if that is damaged."""
@@ -139,18 +143,15 @@ class Recorder:
     def _before(self, change: Applied, after: Snapshot) -> Snapshot:
         """The store before a change, from the files as they are and those that it displaced."""
 
-        def read(path: str, blob: str) -> bytes:
-            if blob in change.contents:
-                return change.contents[blob]
-            return after.read(path if path not in change.old_blobs else next(after.files.by_blob.paths(blob)))
+        lying_at = {blob: path for path, blob in after.files.items()}
 
-        files = {
-            path: after.files.file_for(path, blob, partial(read, path, blob))
-            if blob and (blob in change.contents or blob in after.files.by_blob)
-            else None
-            for path, blob in change.old_blobs.items()
-        }
-        return after.after(files, read)
+        def read(_: str, blob: str) -> bytes:
+            return change.contents[blob] if blob in change.contents else after.read(lying_at[blob])
+
+        at_hand = change.contents.keys() | lying_at.keys()
+        return after.after(
+            ((path, old if old in at_hand else None) for path, old in change.old_blobs.items()), read
+        )
 
     def _record_difference(self, snapshot: Snapshot, before: Snapshot | None = None) -> None:
         if os.path.lexists(self.history.path) and not self.history.head():  # empty, or has it lost its ref?
@@ -160,7 +161,7 @@ class Recorder:
         self._head = self.history.head()
         before = before or self.history.snapshot(self._head, snapshot)
         paths = before.differing(snapshot)
-        self._level = True
+        self._is_complete = True
         if paths:
             summary, ids = describe(before, snapshot, paths)
             kind: Kind = "outside"
@@ -177,13 +178,14 @@ class Recorder:
             try:
                 yield path, snapshot.read(path) if blob else None
             except StaleError:
-                self._level = False  # changed again since the snapshot: the next command will compare afresh
+                # It has changed again since the snapshot, so the next command will compare afresh.
+                self._is_complete = False
                 yield path, disk.read_if_present(self._root / path)
 
     def _switched(self) -> bool:
         """Whether a change of branch, rather than a person, is likely to have changed the files."""
-        level = read_level(self.history.path)
-        last = level.branch if level else next(self.history.entries()).branch
+        progress = read_progress(self.history.path)
+        last = progress.branch if progress else next(self.history.entries()).branch
         if last == self._branch:
             return False
         checkout = find_checkout(self._root.parent)
@@ -197,5 +199,5 @@ class Recorder:
         return old != new
 
     def _mark(self, snapshot: Snapshot) -> None:
-        write_level(self.history.path, snapshot.digest if self._level else None, self._branch)
+        write_progress(self.history.path, snapshot.digest if self._is_complete else None, self._branch)
         self.history.compact()

@@ -1,26 +1,31 @@
-"""The bare git repository that holds a store's history, worked by plumbing on raw bytes."""
+"""The bare git repository that holds a store's history, which keeps raw bytes."""
 
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from burr_md.errors import BurrError
+from burr_md.errors import BurrError, UnknownError
 from burr_md.notices import notify
-from burr_md.store import disk
-from burr_md.store.git import GitError, run_private
 from burr_md.store.history.entry import Entry
-from burr_md.store.history.level import REF, read_head
-from burr_md.store.snapshot import Snapshot
+from burr_md.store.history.git import GitError, private_repo, run_private
+from burr_md.store.history.progress import REF, read_head
+from burr_md.store.layout import disk, names
+from burr_md.store.layout.folders import Layout
+from burr_md.store.read.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from git import Commit, Repo
 
 # What becomes of a path in a commit: new bytes, a blob id that history holds already, or None to delete it.
 Update = tuple[str, bytes | str | None]
 
-_FORMAT = "--format=%H %P%n%B"
+_AS_BYTES = {"stdout_as_string": False, "strip_newline_in_stdout": False}
 _CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
 _PLAIN_SETTING = rb"(?i)\s*(\[core\]|\w+ = (0|true|false))?\s*"
 
@@ -35,6 +40,10 @@ class History:
         self._require_own_config()
         return run_private(self.path, *args, stdin=stdin, lock=self._lock)
 
+    def _repo(self) -> AbstractContextManager["Repo"]:
+        self._require_own_config()
+        return private_repo(self.path)
+
     def _require_own_config(self) -> None:
         """A configuration can name programs for git to run, and `git pull` can write one in the home store."""
         config = self.path / "config"
@@ -44,7 +53,7 @@ class History:
                 config.rename(unused := config.with_name("config.unused"))
                 disk.replace_file(config, _CONFIG)
             except OSError as error:
-                raise GitError("config", 1, f"{config} is not burr's: {error.strerror}".encode()) from None
+                raise GitError("config", f"{config} is not burr's: {error.strerror}") from None
             notify(
                 f"History's git configuration was not as burr wrote it. It has been set aside as {unused}."
             )
@@ -57,10 +66,8 @@ class History:
         """Make the repository beside its place and rename it in, so that half of one is never found."""
         draft = self.path.with_name("history.tmp")
         disk.discard(draft)
-        (draft / "objects").mkdir(parents=True)
-        (draft / "refs/heads").mkdir(parents=True)
-        (draft / "HEAD").write_text(f"ref: {REF}\n")
-        (draft / "config").write_bytes(_CONFIG)
+        with private_repo(draft, create=True):
+            pass
         draft.rename(self.path)
 
     def commit(self, entry: Entry, updates: Iterable[Update]) -> Entry:
@@ -110,41 +117,29 @@ class History:
 
     def entries(self) -> Iterator[Entry]:
         """Every change, newest first, fetched in growing pages."""
-        start, size = self.head(), 64
+        start, size = self.head(), 16
         while start:
-            for entry in self._log(f"--max-count={size}", start):
-                yield entry
-                start = entry.parent
-            size *= 4
+            with self._repo() as repo:
+                page = [_entry_of(commit) for commit in repo.iter_commits(start, max_count=size)]
+            yield from page
+            start, size = page[-1].parent, size * 4
 
     def entry(self, rev: str) -> Entry:
         """The change that a user named by its hash, or as `HEAD~2`."""
-        plausible = re.fullmatch(r"([0-9a-fA-F]{4,40}|HEAD)(~[0-9]*|\^)*", rev)
-        try:
-            if plausible and self.head():
+        if re.fullmatch(r"([0-9a-fA-F]{4,40}|HEAD)(~[0-9]*|\^)*", rev) and self.head():
+            with suppress(GitError), self._repo() as repo:
                 name = re.sub(r"^\w+", r"\g<0>^{commit}", rev.replace("HEAD", self.head()), count=1)
-                commit = self._git("rev-parse", "--verify", name)
-                return self._log("--max-count=1", commit.decode().strip())[0]
-        except GitError:
-            pass
-        raise BurrError(f"History has no change {rev}.", "`burr log` lists the changes with their hashes.")
-
-    def _log(self, *args: str) -> list[Entry]:
-        entries = []
-        for record in self._git("log", "-z", _FORMAT, *args, "--").decode(errors="replace").split("\0")[:-1]:
-            revs, _, message = record.partition("\n")
-            entries.append(Entry.from_message(message, *revs.split()[:2]))
-        return entries
+                return _entry_of(repo.commit(repo.git.rev_parse(name, verify=True)))
+        raise UnknownError(f"History has no change {rev}.", "`burr log` lists the changes with their hashes.")
 
     def updates(self) -> dict[str, list[tuple[str, str | None]]]:
         """What each change did: the new blob id of each path that it touched."""
-        revs = self._git("rev-list", self.head())
-        raw = self._git(
-            "diff-tree", "--stdin", "--root", "--always", "-r", "-z", "--no-renames", stdin=[revs]
-        )
+        with self._repo() as repo:
+            options = ("--format=%H", "--raw", "--root", "-z", "--no-renames", "--no-abbrev")
+            raw = repo.git.log(*options, self.head(), "--", **_AS_BYTES)
         found: dict[str, list[tuple[str, str | None]]] = {}
         fields = iter(os.fsdecode(raw).split("\0")[:-1])
-        for item in fields:
+        for item in map(str.strip, fields):
             if item[0] != ":":
                 current = found[item] = []
             else:
@@ -152,31 +147,28 @@ class History:
         return found
 
     def files(self, rev: str) -> dict[str, str]:
+        """Each path's blob id. Walking the tree in Python would take many times as long."""
         if not rev:
             return {}
-        rows = os.fsdecode(self._git("ls-tree", "-r", "-z", rev)).split("\0")[:-1]
+        with self._repo() as repo:
+            rows = os.fsdecode(repo.git.ls_tree("-r", "-z", rev, **_AS_BYTES)).split("\0")[:-1]
         return {row[53:]: row[12:52] for row in rows}  # "100644 blob <40 digits>\t<path>"
 
     def blobs(self, wanted: Collection[str]) -> dict[str, bytes]:
-        """The bytes of those blobs that history holds."""
-        if not wanted or not self.head():
-            return {}
-        output = self._git("cat-file", "--batch", stdin=["".join(f"{blob}\n" for blob in wanted).encode()])
-        found, at = {}, 0
-        while at < len(output):
-            end = output.index(b"\n", at)
-            blob, _, *size = output[at:end].decode().split()
-            at = end + 1
-            if size:
-                found[blob] = output[at : at + int(size[0])]
-                at += int(size[0]) + 1
-        return found
+        """The bytes of those blobs that history holds intact."""
+        found = {}
+        if wanted and self.head():
+            with self._repo() as repo:
+                for blob in wanted:
+                    with suppress(ValueError):  # it is missing
+                        found[blob] = repo.git.get_object_data(blob)[3]
+        return {blob: data for blob, data in found.items() if names.blob_id(data) == blob}
 
     def snapshot(self, rev: str, current: Snapshot) -> Snapshot:
         """The store as it was after `rev`. Only the notes that differ from `current` are read and parsed."""
-        files, now = self.files(rev), dict(current.files.items())
-        differing = {path: blob for path, blob in files.items() if now.get(path) != blob}
-        contents = self.blobs({blob for blob in differing.values() if blob not in current.files.by_blob})
+        files = self.files(rev)
+        differing = {path: blob for path, blob in files.items() if current.files.get(path) != blob}
+        contents = self.blobs(set(differing.values()).difference(current.files.values()))
 
         def read(path: str, blob: str) -> bytes:
             if path not in differing:
@@ -184,18 +176,32 @@ class History:
             if blob not in contents:
                 contents.update(self.blobs(set(differing.values()) - contents.keys()))
             if blob not in contents:
-                raise GitError("cat-file", 1, f"history has lost {path}".encode())
+                raise GitError("cat-file", f"history has lost {path}")
             return contents[blob]
 
-        changed = {
-            path: current.files.file_for(path, blob, partial(read, path, blob))
-            for path, blob in differing.items()
-        }
-        return current.after({**dict.fromkeys(now.keys() - files.keys()), **changed}, read)
+        return current.after((dict.fromkeys(current.files.keys() - files.keys()) | differing).items(), read)
 
     def diff(self, entry: Entry) -> bytes:
         options = ("--root", "--no-commit-id", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv")
-        return self._git("diff-tree", *options, entry.rev)
+        with self._repo() as repo:
+            return bytes(repo.git.diff_tree(*options, entry.rev, **_AS_BYTES))
+
+
+def no_history(layout: Layout) -> BurrError:
+    if layout.state is None:
+        return BurrError(
+            "History cannot be written outside a git repository.", "Run `burr init` to make one."
+        )
+    return BurrError(
+        f"History cannot be written in {layout.state}.",
+        "Run this where that folder is writable, such as outside the sandbox.",
+    )
+
+
+def _entry_of(commit: "Commit") -> Entry:
+    return Entry.from_message(
+        str(commit.message), commit.hexsha, *(each.hexsha for each in commit.parents[:1])
+    )
 
 
 def _commit_stream(entry: Entry, updates: Iterable[Update], parent: str) -> Iterator[bytes]:

@@ -1,111 +1,56 @@
-"""Bringing back removed notes, earlier texts, or the whole store as it was."""
+"""Finding a note in the past, and bringing back its text or its whole subtree."""
 
-from dataclasses import dataclass
-
-from burr_md.errors import BurrError
 from burr_md.notices import notify
-from burr_md.store.change import Change
-from burr_md.store.history.describe import counterpart
-from burr_md.store.history.log import find_past_note
+from burr_md.store.history.describe import counterpart, filed
+from burr_md.store.history.edits import Edits, place_today
 from burr_md.store.history.repository import History
-from burr_md.store.history.reversal import place_today
-from burr_md.store.history.undo import writable_history
-from burr_md.store.lookup import matches, only
-from burr_md.store.snapshot import Snapshot
-from burr_md.store.store import Store, retrying
-from burr_md.store.tree import Note
-from burr_md.text.wording import quoted
+from burr_md.store.layout.names import folded
+from burr_md.store.read.lookup import matches, only
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
+from burr_md.text.wording import one_line
 
 
-@dataclass(frozen=True)
-class Restored:
-    summary: str
-    ids: tuple[str, ...]  # empty if all was as asked already
+def find_past_note(history: History, now: Snapshot, reference: str) -> tuple[Snapshot, Note] | None:
+    """The most recently removed note that `reference` names, and the store just before its removal."""
+    prefix = reference.strip("[] ").lower()
+    title = folded(one_line(reference.rpartition("/")[2]))[:50]
+    for entry in history.entries():
+        by_id = any(note_id.lower().startswith(prefix) for note_id in entry.ids)
+        # A summary names only the top of a removed subtree, so any removal of several notes is worth a look.
+        if (
+            by_id
+            or title in folded(entry.summary)
+            or sum(not filed(now, note_id) for note_id in entry.ids) > 1
+        ):
+            past = history.snapshot(entry.parent, now)
+            found = matches(past.tree, reference, cards_only=False)
+            gone = [n for n in found if not (counterpart(n, past, now) if n.path else now.tree.with_id(n.id))]
+            if gone:
+                return past, only(reference, gone)
+    return None
 
 
-@retrying
-def restore(store: Store, reference: str, rev: str | None = None) -> Restored:
-    """Bring back a removed note with its subtree, or give a note the text that it had after `rev`."""
-    with store.change() as change:
-        history = writable_history(store, change)
-        present = [note for note in matches(change.tree, reference, cards_only=False) if note.path]
-        if rev:
-            past, note = _at_rev(
-                history, change.snapshot, rev, only(reference, present).id if present else reference
-            )
-        else:
-            past, note = _last_seen(history, change.snapshot, reference, present)
-        change.summary = f"restore {quoted(note.title)}"
-        if current := counterpart(note, past, change.snapshot):
-            change.summary += f" to its text at {history.entry(rev or '').short_rev}"
-            _restore_text(change, past, note, current)
-        else:
-            _restore_subtree(change, past, note)
-    return _outcome(change)
-
-
-@retrying
-def restore_all(store: Store, rev: str) -> Restored:
-    """Make every tracked file what it was after `rev`."""
-    with store.change() as change:
-        history = writable_history(store, change)
-        entry = history.entry(rev)
-        change.summary = f"restore the store to {entry.short_rev}"
-        change.become(history.snapshot(entry.rev, change.snapshot))
-    return _outcome(change)
-
-
-def _outcome(change: Change) -> Restored:
-    return Restored(change.summary, change.entry.ids if change.entry else ())
-
-
-def _last_seen(history: History, now: Snapshot, reference: str, present: list[Note]) -> tuple[Snapshot, Note]:
-    if found := find_past_note(history, now, reference):
-        return found
-    if present:
-        note = only(reference, present)
-        raise BurrError(
-            f"{quoted(note.title)} has not been removed.",
-            f"For an earlier text, add --rev with a hash from `burr log {note.id}`.",
-        )
-    raise BurrError(f"History holds no removed note {quoted(reference)}.", "`burr log --json` lists the ids.")
-
-
-def _at_rev(history: History, now: Snapshot, rev: str, reference: str) -> tuple[Snapshot, Note]:
-    """Naming the change that removed a note means the note just before it."""
-    entry = history.entry(rev)
-    for moment in (entry.rev, entry.parent):
-        past = history.snapshot(moment, now)
-        if found := matches(past.tree, reference, cards_only=False):
-            return past, only(reference, found)
-    raise BurrError(
-        f"There was no note {quoted(reference)} at {entry.short_rev}.",
-        f"`burr log {reference}` lists the changes to it.",
-    )
-
-
-def _restore_text(change: Change, past: Snapshot, note: Note, current: Note) -> None:
+def restore_text(change: Edits, past: Snapshot, note: Note, current: Note) -> None:
     """The old file, but in today's place: its order, and whether it is archived, are not its text."""
     document, today = past.document(note), change.snapshot.document(current)
     for key in ("id", "order", "archived"):
-        if key not in today.values:
-            document.unset(key)
-        elif document.values.get(key) != today.values[key]:
-            document.set_entry(today.entries()[key])
+        if document.values.get(key) != today.values.get(key):
+            document.copy(key, today)
     change.write(current.path or "", document.to_bytes())
 
 
-def _restore_subtree(change: Change, past: Snapshot, note: Note) -> None:
+def restore_subtree(change: Edits, past: Snapshot, note: Note) -> None:
     """A descendant that lives on elsewhere stays there, with all that is below it."""
     missing = {note}
     for below in note.descendants():
         if below.parent in missing and not counterpart(below, past, change.snapshot):
             missing.add(below)
-    gone = [above for above in note.ancestors() if above.path and above.id not in change.tree.notes]
+    gone = [above for above in note.ancestors() if above.path and not change.snapshot.tree.with_id(above.id)]
     if note.parent in gone:
         notify(f"Its parent is removed too. To bring that back: burr restore {gone[0].id}")
     for path in past.files:
-        if (past.tree.by_path.get(path) or past.tree.owner_of(path)[0]) in missing:
-            place = place_today(path, past, change)
+        if (past.tree.at(path) or past.tree.owner_of(path)[0]) in missing:
+            place = place_today(path, past, change.snapshot)
             if change.snapshot.files.get(change.path(place)) != past.files[path]:
                 change.add(place, past.read(path))

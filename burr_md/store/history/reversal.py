@@ -6,18 +6,18 @@ a card from under its new children. This finds notes by id and reverses only wha
 
 from burr_md.errors import BurrError, ConflictError
 from burr_md.notices import notify
-from burr_md.store.change import Change, Place
 from burr_md.store.history.describe import counterpart, ids_of, touched_notes
+from burr_md.store.history.edits import Edits, Place, place_today
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.merge import merge_notes
 from burr_md.store.history.repository import History
-from burr_md.store.notes import names
-from burr_md.store.snapshot import Snapshot
-from burr_md.store.tree import Note
+from burr_md.store.layout import names
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.text.wording import quoted
 
 
-def reverse(change: Change, history: History, entry: Entry) -> None:
+def reverse(change: Edits, history: History, entry: Entry) -> None:
     """Fill `change` with the opposite of `entry`, or refuse."""
     before = history.snapshot(entry.parent, change.snapshot)
     if history.files(entry.rev) == change.snapshot.files:
@@ -26,22 +26,12 @@ def reverse(change: Change, history: History, entry: Entry) -> None:
         _Reversal(change, history, entry, before).run()
 
 
-def place_today(path: str, then: Snapshot, change: Change) -> Place:
-    """A past path, in terms of the nearest card above it that still exists."""
-    owner, folder = then.tree.owner_of(path)
-    while owner is not None and owner.id:
-        if survivor := change.tree.notes.get(owner.id):
-            return Place(survivor, path[len(folder) + 1 :])
-        owner, folder = then.tree.owner_of(folder)
-    return Place(None, path)
-
-
 class _Reversal:
-    def __init__(self, change: Change, history: History, entry: Entry, before: Snapshot) -> None:
+    def __init__(self, change: Edits, history: History, entry: Entry, before: Snapshot) -> None:
         self.change, self.history, self.entry = change, history, entry
         self.before, self.now = before, change.snapshot
         self.after = history.snapshot(entry.rev, self.now)
-        self.touched = touched_notes(before, self.after)
+        self.touched = touched_notes(before, self.after, before.differing(self.after))
         self.touched_ids = set(ids_of(self.touched))
         self.leaving: set[Note] = set()
         self.deleted: list[Note] = []
@@ -71,7 +61,7 @@ class _Reversal:
         return self._refusal(f"{quoted(note.title)} [{note.id}]", reason)
 
     def _take_away(self, new: Note, current: Note) -> None:
-        if self.now.blob(current) != self.after.blob(new):
+        if current.blob != new.blob:
             raise self._refuse(current, "has been changed since")
         self.change.delete(current.path or "")
         self.leaving.add(current)
@@ -79,13 +69,13 @@ class _Reversal:
 
     def _bring_back(self, old: Note, current: Note | None) -> None:
         if current is None:
-            self.change.add(self._old_place(old), self.before.read(old.path or ""))
-        elif self.now.blob(current) != self.before.blob(old):
+            self.change.add(self._old_place(old), self.before.data(old))
+        elif current.blob != old.blob:
             notify(f"{quoted(current.title)} has come back and been changed since, so it stays as it is.")
 
     def _turn_back(self, old: Note, new: Note, current: Note | None) -> None:
         moved = _position(self.before, old.path) != _position(self.after, new.path) and old.path != new.path
-        edited = self.before.blob(old) != self.after.blob(new)
+        edited = old.blob != new.blob
         if current is None:
             if moved or edited:
                 raise self._refuse(new, "has been removed since")
@@ -107,27 +97,27 @@ class _Reversal:
         if (
             parent
             and parent.path
-            and parent.id not in self.now.tree.notes
+            and not self.now.tree.with_id(parent.id)
             and parent.id not in self.touched_ids
         ):
             raise self._refuse(old, f"belongs under {quoted(parent.title)}, which has been removed since")
-        return place_today(old.path or "", self.before, self.change)
+        return place_today(old.path or "", self.before, self.now)
 
     def _old_text(self, old: Note, new: Note, current: Note) -> bytes:
         """The current text with the change's edits taken out: frontmatter by key, the body by merging."""
-        data = self.before.read(old.path or "")
-        if self.now.blob(current) == self.after.blob(new):
+        data = self.before.data(old)
+        if current.blob == new.blob:
             return data
         if current.facts.conflict:
             raise self._refuse(current, "holds conflict markers")
         try:
-            return merge_notes(self.after.read(new.path or ""), self.now.read(current.path or ""), data)
+            return merge_notes(self.after.data(new), self.now.data(current), data)
         except ConflictError as error:
             raise self._refuse(current, error.reason) from None
 
     def _refuse_orphans(self) -> None:
         for note in self.deleted:
-            was_a_folder = self.before.tree.notes.get(note.id)
+            was_a_folder = self.before.tree.with_id(note.id)
             if was_a_folder and was_a_folder.folders == note.folders:
                 continue
             if any(not self._leaves(child) for child in note.children):
@@ -150,11 +140,7 @@ class _Reversal:
         """Attachments and settings, known by their place below a card so that they too are found after a move."""
         paths = self.before.differing(self.after)
         old, new = (
-            {
-                _position(side, path): path
-                for path in paths
-                if path in side.files and path not in side.tree.by_path
-            }
+            {_position(side, path): path for path in paths if path in side.files and not side.tree.at(path)}
             for side in (self.before, self.after)
         )
         for position in {**old, **new}:
@@ -163,7 +149,7 @@ class _Reversal:
             if was == became:
                 continue
             side, path = (self.after, new[position]) if became else (self.before, old[position])
-            owner, name = place_today(path, side, self.change)
+            owner, name = place_today(path, side, self.now)
             present = f"{owner.folders[0]}/{name}" if owner and owner.folders else None if owner else name
             current = self.now.files.get(present or "")
             if current == was:

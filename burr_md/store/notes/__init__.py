@@ -1,1 +1,1 @@
-"""One note file: its name, its frontmatter, what it says of itself, and edits in place."""
+"""One note's text: its frontmatter, its body, what it says of itself, and edits in place."""

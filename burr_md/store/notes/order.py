@@ -4,13 +4,59 @@ burr writes fractional keys (`a0`, `a0V`, `a1`). Numbers that other tools wrote 
 """
 
 import re
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Protocol, TypeVar
 
-from fractional_indexing import FIError, generate_n_keys_between, validate_order_key
+from burr_md.store.layout.names import folded
+from burr_md.store.notes.facts import Facts
 
 Order = float | str
+T = TypeVar("T")
+
+
+class Sibling(Protocol):
+    id: str
+    facts: Facts
+
+    @property
+    def stem(self) -> str: ...
+
+
+S = TypeVar("S", bound=Sibling)
+
+
+def in_order(siblings: Sequence[S]) -> list[S]:
+    """Those that have an order key by that, and then the others by name."""
+    keyed = [each for each in siblings if each.facts.order is not None]
+    keyed.sort(key=lambda each: rank(each.facts.order or 0.0, each))
+    others = sorted((each for each in siblings if each.facts.order is None), key=lambda each: each.id)
+    return keyed + by_name(others, lambda each: each.stem)
+
+
+def rank(order: Order, sibling: Sibling) -> tuple[bool, Order, float, str]:
+    """Siblings can share a key after a merge. The older one then comes first."""
+    created = sibling.facts.created
+    return (
+        isinstance(order, str),
+        order,
+        datetime.fromisoformat(created).timestamp() if created else 1e99,
+        sibling.id,
+    )
+
+
+def by_name(items: Sequence[T], name: Callable[[T], str]) -> list[T]:
+    """As a file manager would, with `2-x` before `10-x`."""
+    if len(items) > 1 and any(re.search(r"\d", name(item)) for item in items):
+        from natsort import natsorted  # slow to import, and without digits it would change nothing
+
+        return natsorted(items, key=lambda item: folded(name(item)))
+    return sorted(items, key=lambda item: folded(name(item)))
 
 
 def parse_order(text: str) -> Order | None:
+    from fractional_indexing import FIError, validate_order_key
+
     if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]{1,20})?", text):
         return float(text)
     try:
@@ -22,6 +68,8 @@ def parse_order(text: str) -> Order | None:
 
 def keys_between(low: Order | None, high: Order | None, number: int) -> list[str] | None:
     """`number` ascending keys above `low` and below `high`, or None if there is no room."""
+    from fractional_indexing import FIError, generate_n_keys_between
+
     if isinstance(high, float):
         floor = low if isinstance(low, float) else high - number - 1
         keys = [format_order(floor + (high - floor) * (n + 1) / (number + 1)) for n in range(number)]

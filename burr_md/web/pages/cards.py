@@ -4,9 +4,9 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from burr_md.cards import reading
-from burr_md.store.lookup import Found
-from burr_md.store.notes.names import CONFIG
-from burr_md.store.tree import Note
+from burr_md.finding import Found
+from burr_md.store.layout.names import CONFIG
+from burr_md.store.read.tree import Note
 from burr_md.web.markup import IMAGES, rendered
 from burr_md.web.view import View, Visit
 

@@ -1,8 +1,8 @@
 import re
 from dataclasses import dataclass, field
 
-from burr_md.store.history import log as history
-from burr_md.store.history.undo import is_undone
+from burr_md.changes import log as history
+from burr_md.changes.undo import is_undone
 from burr_md.web.view import View, Visit
 
 _AT_ONCE = 50
@@ -26,8 +26,8 @@ def changes(visit: Visit) -> View:
 def change(visit: Visit) -> View:
     store = visit.store
     entry, patch = history.diff(store, visit.part("rev"))
-    rows, present = patch.replace("\r\n", "\n").split("\n")[:-1], store.refresh().tree.notes
-    notes = [present[note_id] for note_id in entry.ids[:8] if note_id in present]
+    rows, present = patch.replace("\r\n", "\n").split("\n")[:-1], store.refresh().tree
+    notes = list(filter(None, map(present.with_id, entry.ids[:8])))
     values = {"store": store, "entry": entry, "notes": notes, "files": _by_file(rows[:_MOST_LINES])}
     with store.history() as opened:
         undone = is_undone(opened, entry)

@@ -1,7 +1,7 @@
+from burr_md.finding import Found
 from burr_md.memory import browsing
 from burr_md.memory.evidence import uses_of
 from burr_md.memory.scope import PARTS
-from burr_md.store.lookup import Found
 from burr_md.web.markup import rendered
 from burr_md.web.view import View, Visit
 

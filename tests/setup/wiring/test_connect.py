@@ -146,7 +146,8 @@ def test_edited_copies_are_kept_while_outdated_and_missing_ones_are_renewed(repo
     for path in edited:
         write(path, path.read_text().replace("--pin", "--no-pin"))
     write(
-        old := repo / ".claude/commands/burr/read.md", texts.written(texts.File(old, "An earlier version.\n"))
+        old := repo / ".claude/commands/burr/read.md",
+        texts.written(texts.OwnFile(old, "An earlier version.\n")),
     )
     (repo / ".mcp.json").unlink()
     assert "Claude Code is incomplete" in burr.run("doctor").stdout

@@ -4,7 +4,7 @@ import pytest
 
 import burr_md
 from benchmarks.damage import DAMAGE
-from burr_md.store.history.log import log
+from burr_md.changes.log import log
 from tests.support import during_the_renames, files, git, shape
 
 
@@ -65,3 +65,13 @@ def test_a_file_in_the_place_of_history_is_set_aside(store, history):
     burr_md.remove(store, "Card")
     burr_md.undo(store)
     assert shape(store) == ["Card"]
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda path: path.write_text('["x", 1, 5]'), lambda path: (path.unlink(), path.mkdir())]
+)
+def test_a_damaged_record_of_progress_is_only_made_again(store, history, cards, harm):
+    harm(history / "burr-level")
+    (cards / "new.md").write_text("")
+    burr_md.remove(store, "Card")
+    assert [entry.kind for entry in log(store)] == ["command", "outside", "command", "start"]

@@ -12,6 +12,7 @@ from burr_md.store.history.merge import merge_lines, merge_notes
         ("Abc", "aBc", "ABc"),
         ("abcx", "abcy", "abcxy"),
         ("abcx", "abcxy", "abcxy"),
+        ("abcy", "abcxy", "abcyxy"),
         ("ab", "abcx", "abx"),
         ("aXc", "aXc", "aXc"),
         ("xabc", "bc", "xbc"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import burr_md
 from burr_md import BurrError
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import read_facts
+from burr_md.store.notes.opening import read_facts
 from tests.support import files, shape, titles, write
 
 CLEAN = "---\ntitle: Größe\nid: 3f9a1c07\norder: a0\ncreated: 2026-03-07T00:00:00.000Z\n---\nZwei\n\ncafé\n"
@@ -74,7 +74,9 @@ def test_a_note_in_an_older_encoding_is_read_and_edited_in_it(store, cards, enco
     assert path.read_bytes() == f"---\nid: 3f9a1c07\n---\n{text}\n{more}\n".encode(encoding)
 
 
-@pytest.mark.parametrize("text", ["naïve", "½ cup", "it’s", "5 €", "## Pestaña", "Questo è un paragrafo."])
+@pytest.mark.parametrize(
+    "text", ["naïve", "½ cup", "it’s", "5 €", "## Pestaña", "Questo è un paragrafo.", "à faire", "x × y ± 1"]
+)
 def test_a_short_line_of_windows_1252_reads_as_that(store, cards, text):
     write(cards / "x.md", text.encode("cp1252"))
     assert only_card(store).body == text
@@ -98,7 +100,7 @@ def test_unicode_that_is_damaged_coloured_or_unmarked_is_still_unicode(store, ca
 @pytest.mark.parametrize("title", ["1.10", "no", "2026-03-01", "null", "[WIP]", "Fix #12", "!important"])
 def test_scalars_are_the_text_that_was_typed(card_id, title):
     facts = read_facts(f"---\ntitle: {title}\nid: {card_id}\n---\n".encode())
-    assert (facts.id, facts.title, facts.problems) == (card_id, title, ())
+    assert (facts.id, facts.title, facts.is_faulty) == (card_id, title, False)
 
 
 @pytest.mark.parametrize(
@@ -129,20 +131,26 @@ def test_bad_frontmatter_costs_nothing_but_a_finding(store, cards, burr, lines, 
         ("25.12.2026", "2026-12-25T00:00:00.000Z"),
         ("2026/3/7", "2026-03-07T00:00:00.000Z"),
         ("2026-03-07 19:08:00 +0100", "2026-03-07T18:08:00.000Z"),
+        ("2026年3月7日", "2026-03-07T00:00:00.000Z"),
+        ("Sept 7 2026 at 19:08 UTC", "2026-09-07T19:08:00.000Z"),
         ("03/07/2026", None),
+        ("March 2026", None),
+        ("7 March", None),
+        ("25/12/26", None),
+        ("March 7, 2026 19:08 CST", None),
         ("", None),
     ],
 )
 def test_dates_are_understood_but_never_guessed(typed, meant):
     facts = read_facts(f"---\nARCHIVED: Yes\nCreated: {typed}\n---\n".encode())
-    assert (facts.created, facts.archived, bool(facts.problems)) == (meant, True, typed == "03/07/2026")
+    assert (facts.created, facts.archived, facts.is_faulty) == (meant, True, bool(typed) and not meant)
 
 
 @pytest.mark.parametrize(
     ("name", "text", "title", "body"),
     [
         ("plain.md", "Just text.\n", "plain", "Just text."),
-        ("h.md", "```\n# code\n```\n## Heading ##\n", "Heading", "```\n# code\n```\n## Heading ##"),
+        ("h.md", "```\n# code\n```\n## Heading ##\n", "h", "```\n# code\n```\n## Heading ##"),
         ("s.md", "Setext\n======\n", "Setext", "Setext\n======"),
         ("empty.md", "", "empty", ""),
         ("bare.MD", "---\n---\nText\n", "bare", "Text"),
@@ -150,11 +158,11 @@ def test_dates_are_understood_but_never_guessed(typed, meant):
         (
             "m.md",
             "---\n# Meeting\nCreated: last week\nWe chose.\n---\n",
-            "Meeting",
+            "m",
             "---\n# Meeting\nCreated: last week\nWe chose.\n---",
         ),
         ("open.md", "---\ntitle: never closed\n", "open", "---\ntitle: never closed"),
-        ("t.md", '+++\n# note\ntitle = "Hugo"\n+++\n', "Hugo", '+++\n# note\ntitle = "Hugo"\n+++'),
+        ("t.md", '+++\n# note\ntitle = "Hugo"\n+++\n', "Hugo", ""),
     ],
 )
 def test_any_markdown_file_is_a_card_and_keeps_its_text_and_id_when_changed(
@@ -253,7 +261,7 @@ any_text = st.text() | awkward
 def test_any_title_and_body_survive_a_write_and_a_read(title, body):
     data = Document.new({"title": title, "id": "00123456"}, body).to_bytes()
     facts = read_facts(data)
-    assert (facts.title, facts.id, facts.problems, Document(data).body) == (title, "00123456", (), body)
+    assert (facts.title, facts.id, facts.is_faulty, Document(data).body) == (title, "00123456", False, body)
     assert yaml.safe_load(data.decode()[4:].split("\n---\n")[0]) == {"title": title, "id": "00123456"}
 
 

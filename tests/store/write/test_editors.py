@@ -5,15 +5,17 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 
 import pytest
 
 import burr_md
 from benchmarks.editors import saves_in
-from burr_md.store import displaced, renames
-from burr_md.store.history.log import log
-from burr_md.store.history.purge import purge
-from burr_md.store.history.restore import restore_all
+from burr_md.changes.log import log
+from burr_md.changes.purge import purge
+from burr_md.changes.restore import restore_all
+from burr_md.store.layout import renames
+from burr_md.store.write import displaced
 from tests.support import during_the_renames, files, git, grow, shape, write
 
 
@@ -87,7 +89,7 @@ def test_a_displaced_file_is_kept_for_just_as_long_as_it_is_open(store, card, mo
         assert burr_md.read(store, "Card").body == "One\nTwo"  # half a save is not taken for a deletion
         file.write(text.replace(b"One", b"Uno"))
     assert (burr_md.read(store, "Card").body, burr_md.read(store, "Card").pinned) == ("Uno\nTwo", True)
-    assert not (store.local / "displaced").exists()
+    assert not any(shelf.exists() for shelf in store.shelves)
 
 
 def test_undo_takes_back_the_command_and_leaves_the_save(store, card):
@@ -175,14 +177,65 @@ def test_git_clean_in_mid_change_costs_no_card(store, repo, cards, command):
     assert files(store) == before
 
 
+@pytest.mark.parametrize("step", ["applying", "applied"])
+def test_git_clean_just_before_or_after_the_renames_costs_no_card(store, repo, monkeypatch, step):
+    grow(store, [{"Parent": ["Child"]}])
+    before, cleans = files(store), [lambda: git(repo, "clean", "-Xdf")]
+
+    def cleaning(real, source, target):
+        if cleans and os.path.basename(target) == step:
+            cleans.pop()()
+        real(source, target)
+
+    for name in ("rename", "replace"):
+        monkeypatch.setattr(os, name, partial(cleaning, getattr(os, name)))
+    assert burr_md.remove(store, "Parent").total == 2
+    burr_md.undo(store)
+    assert (files(store), cleans) == (before, [])
+
+
+def test_git_clean_does_not_take_a_file_that_an_editor_holds_open(store, repo, card):
+    with card.path.open("ab", buffering=0) as file:
+        burr_md.edit(store, "Card", pin=True)
+        git(repo, "clean", "-Xdf")
+        file.write(b"Saved\n")
+    assert burr_md.read(store, "Card").body == "One\nTwo\nSaved"
+
+
+def test_a_late_save_follows_its_note_and_not_its_old_path(store, card):
+    with card.path.open("ab", buffering=0) as file:
+        burr_md.move(store, "Card", to="Other")
+        write(card.path, "---\nid: 0badc0de\n---\nA stranger\n")
+        file.write(b"Saved\n")
+    assert [burr_md.read(store, name).body for name in (card.id, "0badc0de")] == [
+        "One\nTwo\nSaved",
+        "A stranger",
+    ]
+
+
+def test_a_save_to_a_note_with_the_longest_name_can_still_be_kept_beside_it(store, cards):
+    path = write(cards / f"{'議' * 84}.md", "# Long\n\nOne\n")
+    with during_the_renames(lambda: path.write_text("# Long\n\nThe person's\n")):
+        burr_md.edit(store, "Long", body="The command's")
+    assert [copy.read_text() for copy in cards.glob("*.unmerged")] == ["# Long\n\nThe person's\n"]
+
+
+def test_a_merge_keeps_a_byte_that_the_encoding_lacks(store, cards):
+    path = write(cards / "mix.md", text := "naïve résumé\n".encode() + b"caf\xe9\n")
+    burr_md.edit(store, "mix", append="Mine")
+    append(path)
+    burr_md.undo(store)
+    assert path.read_bytes().endswith(text + b"Saved\n")
+
+
 def test_a_purge_leaves_no_displaced_copy(store, card):
     burr_md.edit(store, "Card", body="Clean")
     purge(store, card.id)
-    assert not any(b"Two" in path.read_bytes() for path in store.root.rglob("*") if path.is_file())
+    assert not any(b"Two" in path.read_bytes() for path in store.root.parent.rglob("*") if path.is_file())
 
 
 def test_a_change_that_the_first_release_left_half_done_is_rolled_back(store, card):
-    from burr_md.store import disk
+    from burr_md.store.layout import disk
 
     before, new = files(store), card.path.read_bytes() + b"Half done\n"
     path, blob = (

@@ -1,0 +1,1 @@
+"""The commands that work on history: log, diff, undo, redo, restore and purge."""

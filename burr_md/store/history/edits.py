@@ -1,0 +1,34 @@
+"""What undoing and restoring need of a change in the making. `write/change.py` has the one class that offers it."""
+
+from typing import NamedTuple, Protocol
+
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
+
+
+class Place(NamedTuple):
+    """A path below a card's folder, wherever that folder ends up. With no owner, below the store's root."""
+
+    owner: Note | None
+    name: str
+
+
+class Edits(Protocol):
+    snapshot: Snapshot
+
+    def add(self, place: Place, data: bytes) -> None: ...
+    def write(self, path: str, data: bytes) -> None: ...
+    def delete(self, path: str) -> None: ...
+    def put(self, note: Note, place: Place, folder_name: str | None = None) -> None: ...
+    def become(self, target: Snapshot) -> None: ...
+    def path(self, place: Place) -> str: ...
+
+
+def place_today(path: str, then: Snapshot, now: Snapshot) -> Place:
+    """A past path, in terms of the nearest card above it that still exists."""
+    owner, folder = then.tree.owner_of(path)
+    while owner is not None and owner.id:
+        if survivor := now.tree.with_id(owner.id):
+            return Place(survivor, path[len(folder) + 1 :])
+        owner, folder = then.tree.owner_of(folder)
+    return Place(None, path)

@@ -1,0 +1,105 @@
+"""The folders of one store: its notes, what is private to this machine, its history and its caches."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from burr_md.errors import BurrError
+from burr_md.notices import notify
+from burr_md.store.layout import disk, location
+from burr_md.store.layout.location import Checkout
+
+
+class Layout:
+    """`root` is the `.burr` folder, and `name` is `project` or `global`."""
+
+    def __init__(self, root: Path, name: str, opened_from: Path) -> None:
+        self.root = root
+        self.name = name
+        self.opened_from = opened_from
+        self.is_home = name == "global"
+        # Private to this machine, and writable wherever the notes are: the lock and the journal.
+        self.local = root / (".state" if self.is_home else "local")
+        self._said: set[str] = set()
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        return None if self.is_home else location.find_checkout(self.root.parent)
+
+    @cached_property
+    def home_root(self) -> Path:
+        return self.root if self.is_home else location.home_store()
+
+    @property
+    def state(self) -> Path | None:
+        """The folder for history. None outside a git repository."""
+        if self.is_home:
+            return self.local
+        return self.checkout.state_folder(self.root) if self.checkout else None
+
+    @property
+    def trusted(self) -> Path:
+        """The folder for what is unpickled or run. Git never checks a file out below a folder named `.git`.
+
+        A project's state is in one already. The home store may itself be a clone, and a pull overwrites ignored files.
+        """
+        return self.local / ".git" if self.is_home or self.state is None else self.state
+
+    @property
+    def shelves(self) -> list[Path]:
+        """Where displaced files wait: out of the reach of `git clean` if they can be moved there, else nearby."""
+        return [folder / "displaced" for folder in dict.fromkeys((self.state, self.local)) if folder]
+
+    def cache(self) -> Path | None:
+        """The folder for the catalog and the index, if there is one that burr made on this machine."""
+        if self.state is None or not self.root.is_dir() or self.state.is_symlink():
+            return None
+        cache = self.trusted / "cache"
+        if not disk.is_sealed(cache):
+            draft = cache.with_name(f"cache.{os.urandom(4).hex()}.tmp")
+            with suppress(OSError, BurrError):
+                self.make_private_folder(self.state)
+                if self.is_home:
+                    disk.discard(self.state / "cache")  # the first release's
+                draft.mkdir(parents=True)
+                disk.seal(draft)
+                if not disk.is_sealed(cache):
+                    disk.discard(cache)
+                    draft.rename(cache)
+            with suppress(OSError):
+                disk.discard(draft)
+        return cache if disk.is_sealed(cache) else None
+
+    def make_private_folder(self, folder: Path) -> None:
+        """Make `local` or `state`, hidden from git whatever the ignore files around it say."""
+        if folder.is_symlink():
+            raise BurrError(f"{folder} is a link, and burr does not write through links.", "Remove it.")
+        folder.mkdir(0o700 if self.is_home else 0o777, parents=True, exist_ok=True)
+        if folder == self.local and not os.path.lexists(folder / ".gitignore"):
+            disk.replace_file(folder / ".gitignore", b"*\n")
+
+    def make_log_folder(self, name: str) -> None:
+        """Make a folder of the home store that is no part of history."""
+        if not (self.root / name).is_dir():
+            self.root.mkdir(0o700, parents=True, exist_ok=True)
+            self.make_private_folder(self.local)
+            (self.root / name).mkdir(0o700, parents=True, exist_ok=True)
+
+    def project_key(self) -> str:
+        """What the home store's history calls the project that a command is run from."""
+        if checkout := location.find_checkout(self.opened_from):
+            return str(checkout.top)
+        root = location.find_project(self.opened_from) if self.is_home else self.root
+        return str(root.parent) if root else ""
+
+    def say_once(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            notify(text)
+
+    def report_skipped(self, reasons: dict[str, str]) -> None:
+        for path, reason in list(reasons.items())[:5]:
+            self.say_once(f"Skipped {self.root / path}: {reason}.")
+        if len(reasons) > 5:
+            self.say_once(f"Skipped {len(reasons) - 5} more files; `burr doctor` lists them.")

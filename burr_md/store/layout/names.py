@@ -1,0 +1,139 @@
+"""Ids, slugs, and which file names are notes."""
+
+import os
+import re
+import unicodedata
+
+from burr_md.text.encoding import well_formed
+
+CARDS = "cards"
+KEEP = ".gitkeep"
+CONFIG = "config.json"
+CLONE_CONFIG = "local/config.json"  # the settings that git ignores
+UNMERGED = ".unmerged"  # ends the name of a save that could not be merged into its note
+
+# The folders that burr tracks, and the kind of note that each holds. Other programs write to ~/.burr too.
+FOLDERS = {
+    CARDS: "card",
+    "memory/playbooks": "playbook",
+    "memory/signals": "signal",
+    "memory/knowledge": "knowledge",
+    "memory/tool-strategies": "tool-strategy",
+    "candidates": "candidate",
+    "archive": "knowledge",
+}
+
+_SLUG_BYTES = 40
+_PATH_BYTES = 150
+_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
+_ID_AT_END = re.compile(rf"(?:^|-)(?!{_DATE})([0-9a-f]{{8}})$")
+
+
+def new_id() -> str:
+    while re.fullmatch(_DATE, candidate := os.urandom(4).hex()):
+        pass
+    return candidate
+
+
+def is_standard_id(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{8}", text) is not None
+
+
+def usable_id(text: str) -> str:
+    """Another tool's id is honoured if it can be typed as an argument and is no path."""
+    if re.fullmatch(r"[0-9a-fA-F]{8}", text):
+        return text.lower()
+    return text if re.fullmatch(r"\w[\w.:-]{0,63}", text) and text.lower() != "root" else ""
+
+
+def id_in_name(stem: str) -> str | None:
+    """The id that ends a name. The eight digits of `meeting-20260301` are a date, not an id."""
+    match = _ID_AT_END.search(stem[-9:].lower())
+    return match[1] if match else None
+
+
+def without_id(stem: str) -> str:
+    return stem[:-9] if id_in_name(stem) else stem
+
+
+def id_from_path(stem_path: str) -> str:
+    """The id of a file (less its extension) or folder that states none."""
+    return id_in_name(base_name(stem_path)) or hashed_id(stem_path)
+
+
+def hashed_id(path: str) -> str:
+    import hashlib
+
+    return hashlib.sha1(unicodedata.normalize("NFC", path).encode("utf-8", "surrogateescape")).hexdigest()[:8]
+
+
+def blob_id(data: bytes) -> str:
+    """The name that git gives to `data`, so that the catalog, the index and history all speak of content alike."""
+    import hashlib
+
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def slug(title: str) -> str:
+    """A short, lower-case form of `title` in its own script, safe on every file system. May be empty."""
+    text = unicodedata.normalize("NFC", re.sub("['’]", "", title[:200]).lower())
+    words = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text).split()
+    words = [word for word in words if any(c.isalnum() for c in word)]
+    whole = "-".join(words).encode()
+    if len(whole) > _SLUG_BYTES:
+        cut = whole.rfind(b"-", _SLUG_BYTES // 2, _SLUG_BYTES + 1)
+        whole = whole[: cut if cut > 0 else _SLUG_BYTES]
+    return whole.decode(errors="ignore").rstrip("-")
+
+
+def new_stem(title: str, note_id: str, folder: str) -> str:
+    """The name, less `.md`, for a note that is to lie in `folder`."""
+    if not is_standard_id(note_id):
+        note_id = slug(note_id) or hashed_id(note_id)
+    stem = f"{slug(title)}-{note_id}".lstrip("-")
+    below_top = f"{folder}/{stem}.md".partition("/")[2]
+    return stem if len(os.fsencode(below_top)) <= _PATH_BYTES else note_id
+
+
+def is_note_name(name: str) -> bool:
+    return name.endswith(".md") or name.lower().endswith((".md", ".markdown"))
+
+
+def is_dropping(name: str) -> bool:
+    """Whether a file or folder is hidden, or left by an editor or a file manager."""
+    if name[0] == ".":
+        return name != KEEP
+    return (
+        name[-1] == "~"
+        or name[0] == name[-1] == "#"
+        or name.startswith("~$")
+        or name.endswith((".swp", ".tmp"))
+        or name in ("Thumbs.db", "desktop.ini")
+    )
+
+
+def kind_of(path: str) -> str | None:
+    """The kind of note that belongs at `path`, or None outside the folders that burr tracks."""
+    top, _, rest = path.partition("/")
+    return FOLDERS.get(top) or FOLDERS.get(f"{top}/{rest.partition('/')[0]}")
+
+
+def folded(name: str) -> str:
+    """The form in which a case-blind, normalizing file system would compare `name`."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+def comparable(title: str) -> str:
+    return folded(" ".join(well_formed(title).split()))
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def without_extension(path: str) -> str:
+    return path.rpartition(".")[0]

@@ -1,0 +1,140 @@
+"""Which note has which id, and which card owns which folder, however untidy merges and editors have left them.
+
+A card goes by its *key* here: its path or, if it is only a folder, that folder. docs/format.md states the rules.
+"""
+
+import os
+from itertools import count
+
+from burr_md.store.layout import names
+from burr_md.store.layout.names import CARDS, base_name, folder_of, id_in_name, without_extension
+from burr_md.store.read.catalog import Catalog, File
+
+
+class Nesting:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self.ids: dict[str, str] = {CARDS: ""}  # by key, for copies and for cards that are only a folder
+        self.keys: dict[str, str] = {}  # by id, wherever one file's claim does not settle it
+        self.owners = {CARDS: CARDS}  # each folder's card
+        self.folders = {CARDS: [CARDS]}  # each card's folders; several only after a merge
+        self.cut: list[str] = []  # the cards that were put at the top level to break a loop
+        self.converted = self._converted()
+        self._notes_beside = self._card_folders()
+        self._by_spelling: dict[str, dict[str, File]] = {}
+        self._settle_shared_ids()
+        for folder, claimed_id in sorted(self._notes_beside.items()):
+            if owner := self._owner(folder, claimed_id):
+                self._give(folder, owner)
+        self._show_bare_folders()
+        self._cut_loops()
+
+    def key_of(self, note_id: str) -> str | None:
+        return self.keys.get(note_id) or next((file.path for file in self._claimants(note_id)), None)
+
+    def parent_of(self, key: str) -> str | None:
+        return CARDS if key in self.cut else self.owners.get(folder_of(key))
+
+    def _claimants(self, note_id: str) -> list[File]:
+        return [
+            file for file in self._catalog.files("claimed_id = ?", note_id) if file.path not in self.converted
+        ]
+
+    def _converted(self) -> set[str]:
+        """burr-memory's notes state no id. Those that have been converted are no longer notes."""
+        replaced = self._catalog.replaced()
+        suspects = self._catalog.files("id = '' AND claimed_id NOT NULL") if replaced else ()
+        paths = (file.path for file in suspects if file.path.startswith("memory/"))
+        return {path for path in paths if base_name(without_extension(path)) in replaced}
+
+    def _card_folders(self) -> dict[str, str | None]:
+        """Each folder that has files in or below it, with the id that the note `<folder>.md` claims."""
+        beside = "(SELECT claimed_id FROM files WHERE path = CAST(here.folder || '.md' AS BLOB))"
+        rows = self._catalog.rows(f"SELECT folder, {beside} FROM (SELECT DISTINCT folder FROM files) AS here")
+        found = {os.fsdecode(folder): note_id for folder, note_id in rows if folder.startswith(b"cards/")}
+        for folder in list(found):
+            while (folder := folder_of(folder)) != CARDS and folder not in found:
+                found[folder] = None
+        return found
+
+    def _settle_shared_ids(self) -> None:
+        """One file keeps the id, by tests on which every clone agrees. The others get provisional ones."""
+
+        def weakness(file: File) -> tuple[bool, bool, bool, int, str]:
+            stem = without_extension(file.path)
+            is_named_for_it = id_in_name(base_name(stem)) == file.claimed_id
+            return (
+                not file.facts.id,
+                not is_named_for_it,
+                stem not in self._notes_beside,
+                len(file.path),
+                file.path,
+            )
+
+        for (note_id,) in self._catalog.rows(
+            "SELECT claimed_id FROM files GROUP BY 1 HAVING count(claimed_id) > 1"
+        ):
+            for file in sorted(self._claimants(note_id), key=weakness):
+                if self.keys.setdefault(note_id, file.path) != file.path:
+                    self._assign(file.path, None)
+
+    def _assign(self, key: str, note_id: str | None) -> None:
+        provisional = (names.hashed_id(f"{key}#{number}") for number in count())
+        self.ids[key] = note_id = note_id or next(each for each in provisional if not self.key_of(each))
+        self.keys[note_id] = key
+
+    def _owner(self, folder: str, claimed_id: str | None) -> str | None:
+        """The card whose id ends the folder's name, wherever it lies; else the note of that name beside it."""
+        named_id = id_in_name(base_name(folder))
+        if claimed_id and named_id in (None, self.ids.get(f"{folder}.md", claimed_id)):
+            return f"{folder}.md"
+        beside, named = self._namesake(folder), named_id and self.key_of(named_id)
+        if named and named.startswith("cards/") and not (beside and beside.facts.id == named_id):
+            return named
+        return beside.path if beside else None
+
+    def _namesake(self, folder: str) -> File | None:
+        """The note beside a folder that has its name, in any case or Unicode form."""
+        if (exact := self._catalog.file(f"{folder}.md")) and exact.claimed_id:
+            return exact
+        if (above := folder_of(folder)) not in self._by_spelling:
+            notes = self._catalog.files(
+                "folder = ? AND claimed_id NOT NULL ORDER BY path DESC", os.fsencode(above)
+            )
+            self._by_spelling[above] = {names.folded(without_extension(file.path)): file for file in notes}
+        return self._by_spelling[above].get(names.folded(folder))
+
+    def _give(self, folder: str, owner: str) -> None:
+        """The folder beside a card comes first, since new children go there."""
+        self.owners[folder], folders = owner, self.folders.setdefault(owner, [])
+        folders.insert(0 if folder == without_extension(owner) else len(folders), folder)
+
+    def _show_bare_folders(self) -> None:
+        """A folder that no file owns is a card if a note lies in it, or in a folder below it that none owns."""
+        for folder in sorted(self._notes_beside.keys() - self.owners.keys()):
+            if any(self._catalog.files("folder = ? AND claimed_id NOT NULL LIMIT 1", os.fsencode(folder))):
+                self._show(folder)
+
+    def _show(self, folder: str) -> None:
+        if folder in self.owners:
+            return
+        self._show(folder_of(folder))
+        holder = self.key_of(note_id := names.id_from_path(folder))
+        # Folders that name the same removed card are one card.
+        if not (holder and holder in self._notes_beside and id_in_name(base_name(holder))):
+            self._assign(folder, None if holder else note_id)
+            holder = folder
+        self._give(folder, holder)
+
+    def _cut_loops(self) -> None:
+        """Only a card that lies apart from one of its folders can end up below itself."""
+        for start in [key for folder, key in self.owners.items() if folder_of(folder) != folder_of(key)]:
+            trail, key = list[str](), start
+            while key != CARDS and key not in trail:
+                trail, key = [*trail, key], self.parent_of(key) or CARDS
+            if key != CARDS:
+                self.cut.append(min(trail[trail.index(key) :], key=self._id_of))
+
+    def _id_of(self, key: str) -> str:
+        file = self._catalog.file(key)
+        return self.ids.get(key) or (file and file.claimed_id) or ""

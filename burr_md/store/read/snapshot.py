@@ -1,0 +1,68 @@
+"""A store's files at one moment: on disk now, after a planned change, or after some change in history."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from burr_md.store.notes.opening import open_document
+from burr_md.store.read.catalog import Catalog
+from burr_md.store.read.tree import Note, Tree
+from burr_md.text.encoding import detect, line_end_of, readable
+
+if TYPE_CHECKING:
+    from burr_md.store.notes.document import Document
+
+# Given a path and its blob id, this returns the bytes, or raises StaleError if they are no longer there.
+Source = Callable[[str, str], bytes]
+
+
+class Snapshot:
+    """Paths are relative to the store's root, with `/` between their parts."""
+
+    def __init__(self, catalog: Catalog, source: Source, untracked: Mapping[str, str] | None = None) -> None:
+        self.catalog, self.source, self.untracked = catalog, source, untracked or {}
+        self.digest = catalog.digest
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """Each path's blob id. This loads a row for every file, which plain reading and searching avoid."""
+        return {os.fsdecode(path): blob for path, blob in self.catalog.rows("SELECT path, blob FROM files")}
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.catalog)
+
+    def after(self, blobs: Iterable[tuple[str, str | None]], source: Source) -> "Snapshot":
+        """The store with some paths given a new blob id or, by None, removed."""
+        return Snapshot(self.catalog.changed(blobs, source), source)
+
+    def read_by(self, source: Source) -> "Snapshot":
+        same = Snapshot(self.catalog, source, self.untracked)
+        same.tree = self.tree
+        return same
+
+    def read(self, path: str) -> bytes:
+        return self.source(path, self.files[path])
+
+    def data(self, note: Note) -> bytes:
+        return self.source(note.path, note.blob) if note.path else b""
+
+    def document(self, note: Note) -> "Document":
+        return open_document(self.data(note))
+
+    def text(self, note: Note, start: int = 0) -> str:
+        text = detect(self.data(note))[0]
+        return readable(text[start:], line_end_of(text))
+
+    def body(self, note: Note) -> str:
+        return self.text(note, note.facts.body_at).removesuffix("\n")
+
+    def skipped(self) -> dict[str, str]:
+        """What a user might take for a note or attachment but burr does not read, with the reason."""
+        unread = {file.path: file.facts.skipped for file in self.catalog.files("skipped != ''")}
+        return {path: reason for path, reason in sorted({**self.untracked, **unread}.items()) if reason}
+
+    def differing(self, other: "Snapshot") -> list[str]:
+        """The paths that are in only one of two snapshots, or differ between them."""
+        return sorted({path for path, _ in self.files.items() ^ other.files.items()})

@@ -1,0 +1,106 @@
+"""A change as operations on files, worked out in full before any is carried out."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from burr_md.errors import StaleError
+from burr_md.store.layout.names import blob_id
+from burr_md.store.read.snapshot import Snapshot
+
+
+@dataclass
+class Plan:
+    """Files are deleted, then moved, then written. A file may be moved and then written at its new path."""
+
+    before: Snapshot
+    deletes: set[str] = field(default_factory=set)
+    moves: dict[str, str] = field(default_factory=dict)
+    writes: dict[str, bytes] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.deletes or self.moves or self.writes)
+
+    @cached_property
+    def overwritten(self) -> dict[str, str]:
+        """For each write that replaces a file, the path that this file has now."""
+        sources = {target: source for source, target in self.moves.items()}
+        gone = self.deletes | self.moves.keys()
+        found = {path: sources.get(path) or (path not in gone and path) for path in self.writes}
+        return {path: source for path, source in found.items() if source and source in self.before.files}
+
+    @cached_property
+    def originals(self) -> dict[str, bytes]:
+        """The files that it deletes or overwrites, as they were when it was made."""
+        return {path: self.before.read(path) for path in (*self.deletes, *self.overwritten.values())}
+
+    @cached_property
+    def contents(self) -> dict[str, bytes]:
+        """What it writes and what it displaces, by blob id."""
+        displaced = {self.before.files[path]: data for path, data in self.originals.items()}
+        return displaced | {blob_id(data): data for data in self.writes.values()}
+
+    @cached_property
+    def old_blobs(self) -> dict[str, str | None]:
+        return {path: self.before.files.get(path) for path in self.blobs}
+
+    @cached_property
+    def blobs(self) -> dict[str, str | None]:
+        """The blob id that each tracked path it touches will have, or None."""
+        files = self.before.files
+        tracked = {source: target for source, target in self.moves.items() if source in files}
+        return {
+            **dict.fromkeys([*self.deletes, *tracked]),
+            **{target: files[source] for source, target in tracked.items()},
+            **{path: blob_id(data) for path, data in self.writes.items()},
+        }
+
+    def changed_paths(self) -> list[str]:
+        return sorted(path for path, blob in self.blobs.items() if blob != self.old_blobs[path])
+
+    def result(self) -> Snapshot:
+        """The store as it will be. A file that only moves is read where it lies at that moment."""
+        sources = {target: source for source, target in self.moves.items()}
+        # The snapshot outlives the plan, and must not keep the one before it alive.
+        contents, read_disk = self.contents, self.before.source
+
+        def read(path: str, blob: str) -> bytes:
+            if blob in contents:
+                return contents[blob]
+            with suppress(StaleError):
+                return read_disk(path, blob)
+            return read_disk(sources.get(path, path), blob)
+
+        after = self.before.after(self.blobs.items(), read)
+        after.untracked = {self.moves.get(path, path): why for path, why in self.before.untracked.items()}
+        return after
+
+
+def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
+    """Turn the files into exactly `target`'s. A note that lies elsewhere is renamed, so it is never absent."""
+    plan = Plan(current)
+    differing = current.differing(target)
+    leaving = {path: current.files[path] for path in differing if path not in target.files}
+    by_blob = {blob: path for path, blob in leaving.items()}
+    for path in differing:
+        if path not in target.files:
+            continue
+        source: str | None = path
+        if path not in current.files:
+            note = target.tree.at(path)
+            same = current.tree.with_id(note.id) if note else None
+            source = same.path if same and same.path in leaving else by_blob.get(target.files[path])
+            if source in leaving:
+                plan.moves[source] = path
+                del leaving[source]
+            else:
+                source = None
+        if source is None or current.files[source] != target.files[path]:
+            plan.writes[path] = target.read(path)
+    plan.deletes = set(leaving)
+    for path in current.untracked:
+        owner, folder = current.tree.owner_of(path)
+        moved = target.tree.with_id(owner.id) if owner else None
+        if moved and moved.folders and folder not in moved.folders:
+            plan.moves[path] = moved.folders[0] + path[len(folder) :]
+    return plan
