@@ -8,8 +8,11 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # `typing` itself is slow to import
 if TYPE_CHECKING:
     from burr_md.cards.burrow import export_cards
-    from burr_md.cards.editing import Outcome, add, archive, edit, move, remove, unarchive
+    from burr_md.cards.editing import add, edit
     from burr_md.cards.importing import Imported, import_cards
+    from burr_md.cards.links import Backlink, Links, Outlink, links
+    from burr_md.cards.listing import Listed, Task, list_cards, tags, tasks
+    from burr_md.cards.organizing import Outcome, archive, move, remove, unarchive
     from burr_md.cards.reading import Card, Match, find, read
     from burr_md.changes.undo import Reversed, redo, undo
     from burr_md.errors import BurrError
@@ -23,7 +26,10 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "cards.burrow": "export_cards",
-    "cards.editing": "Outcome add archive edit move remove unarchive",
+    "cards.editing": "add edit",
+    "cards.links": "Backlink Links Outlink links",
+    "cards.listing": "Listed Task list_cards tags tasks",
+    "cards.organizing": "Outcome archive move remove unarchive",
     "cards.importing": "Imported import_cards",
     "cards.reading": "Card Match find read",
     "errors": "BurrError",
@@ -38,17 +44,22 @@ _HOMES = {
 }
 
 __all__ = [
+    "Backlink",
     "BurrError",
     "Card",
     "Hit",
     "Imported",
+    "Links",
+    "Listed",
     "LoopDetector",
     "Match",
     "Outcome",
+    "Outlink",
     "Reversed",
     "Saved",
     "Session",
     "Store",
+    "Task",
     "Verdict",
     "add",
     "archive",
@@ -58,6 +69,8 @@ __all__ = [
     "find",
     "import_cards",
     "init_store",
+    "links",
+    "list_cards",
     "move",
     "open_store",
     "read",
@@ -65,6 +78,8 @@ __all__ = [
     "remove",
     "resolve",
     "search",
+    "tags",
+    "tasks",
     "unarchive",
     "undo",
 ]

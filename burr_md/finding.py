@@ -1,9 +1,13 @@
 """Finding the note that a user names, in one store or in both."""
 
+import os
+import re
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from burr_md.errors import UnknownError
+from burr_md.store.layout.names import is_note_name
 from burr_md.store.read.lookup import by_id, matches, only, unknown
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note, Tree
@@ -24,8 +28,8 @@ def prevailing_copies(notes: Iterable[Found]) -> dict[Note, Found]:
 
 
 def find_card(store: Store, tree: Tree, reference: str) -> Note:
-    """The card in `store`'s tree with this id, unique id prefix, title or title path."""
-    if found := matches(tree, reference, cards_only=True):
+    """The card in `store`'s tree with this id, unique id prefix, title, title path, file, name or alias."""
+    if found := matches(tree, reference, cards_only=True, by_path=partial(by_path, store, tree)):
         return only(reference, found)
     raise _missing(store, tree, reference)
 
@@ -36,23 +40,40 @@ def find_parent(store: Store, tree: Tree, reference: str | None) -> Note:
 
 
 def find_note(store: Store, reference: str) -> Found:
-    """A card of `store` as `find_card` would, or else any note of either store by its id."""
+    """A card of `store` as `find_card` would, or else any note of either store by its id or its file."""
     snapshot = store.refresh()
     exact = [note for note in by_id(snapshot.tree, reference) if note.id == reference]
-    if found := exact or matches(snapshot.tree, reference, cards_only=True):
+    if found := exact or matches(
+        snapshot.tree, reference, cards_only=True, by_path=partial(by_path, store, snapshot.tree)
+    ):
         return Found(store, snapshot, only(reference, found))
     for holder in filter(None, (store, store.other)):
         seen = snapshot if holder is store else holder.refresh()
-        if found := by_id(seen.tree, reference):
+        if found := by_id(seen.tree, reference) or by_path(holder, seen.tree, reference):
             return Found(holder, seen, only(reference, found))
     raise _missing(store, snapshot.tree, reference)
 
 
 def store_for_hit(nearest: Store, reference: str | None, home: bool) -> Store:
     """For commands that need a project, unless they are given the id of a search hit."""
-    if nearest.is_home and not home and (reference is None or not by_id(nearest.refresh().tree, reference)):
-        raise no_project(nearest.opened_from, or_global=True)
+    if nearest.is_home and not home:
+        tree = nearest.refresh().tree
+        if reference is None or not (by_id(tree, reference) or by_path(nearest, tree, reference)):
+            raise no_project(nearest.opened_from, or_global=True)
     return nearest
+
+
+def by_path(store: Store, tree: Tree, reference: str) -> list[Note]:
+    """The note at a path as burr prints them, with or without `:line`. A folder's path stands for its card."""
+    typed = re.sub(r":\d+:?$", "", reference)
+    if "\0" in typed or not (is_note_name(typed) or "/" in typed or os.sep in typed):
+        return []
+    for start in (store.opened_from, store.root.parent, store.root, store.roots.cards):
+        file = os.path.join(start, os.path.expanduser(typed))
+        for path in map(store.roots.path_of, (file, os.path.realpath(file))):
+            if (note := tree.at(path) or tree.with_key(tree.nesting.owners.get(path))) and note.id:
+                return [note]
+    return []
 
 
 def _missing(store: Store, tree: Tree, reference: str) -> UnknownError:

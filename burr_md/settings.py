@@ -9,6 +9,7 @@ from burr_md.errors import BurrError
 from burr_md.notices import notify
 
 FORMAT = 1
+IN_PLACE_FORMAT = 2  # the first release would not find such a store's cards, so it must not write to it
 
 Value = bool | int | float | str | list[str]
 

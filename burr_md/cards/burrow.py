@@ -131,7 +131,7 @@ def _modified(store: Store, note: Note) -> str:
     """Burrow needs a date, and a hand-made file has only this one."""
     try:
         return dates.timestamp(
-            datetime.fromtimestamp((store.root / (note.path or note.folders[0])).lstat().st_mtime, UTC)
+            datetime.fromtimestamp((store.file(note.path or note.folders[0])).lstat().st_mtime, UTC)
         )
     except OSError:
         return dates.timestamp()

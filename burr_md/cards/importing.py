@@ -7,6 +7,7 @@ from pathlib import Path
 
 from burr_md import settings
 from burr_md.cards.burrow import BurrowCard, read_cards
+from burr_md.cards.markdown_import import add_markdown, read_markdown
 from burr_md.cards.ordering import keys_at_end
 from burr_md.errors import BurrError
 from burr_md.finding import find_parent
@@ -14,18 +15,16 @@ from burr_md.notices import notify, track
 from burr_md.store.history.edits import Place
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.config import read_config
-from burr_md.store.layout.names import blob_id
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.facts import claimed_id
-from burr_md.store.notes.opening import open_document, read_facts
-from burr_md.store.read.scan import Scan
-from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
 from burr_md.store.write.settings import write_settings
-from burr_md.text.wording import count, listing, quoted
+from burr_md.text.wording import count, quoted
 
+_AT_OR_BELOW = (
+    "SELECT 1 FROM files WHERE path = ?1 OR substr(path, 1, length(?1) + 1) = CAST(?1 || '/' AS BLOB) LIMIT 1"
+)
 _BURROW_SETTINGS = ("loadMode", "autoThreshold", "indexDepth", "triggerPreset", "triggerWords")
 
 
@@ -88,7 +87,7 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
     files = []
     for cards, anchor, prefix, inherited in pending:
         keys = iter(keys_at_end(None if prefix else anchor, len(cards)))
-        folder = f"{change.folder(anchor)}/{prefix}".rstrip("/")
+        folder = f"{change.placement.folder(anchor)}/{prefix}".rstrip("/")
         for card in cards:
             existing = change.tree.with_id(card.id)
             if existing and existing.kind != "card":
@@ -115,79 +114,10 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
 
 
 def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported:
-    scan = Scan(source.parent, [source.name] if source.is_dir() else [], [], {}, None)
-    paths = [file for path, folder in scan.folders.items() for file in folder.files(path)]
-    paths = paths if source.is_dir() else [source.name]
-    if not any(map(names.is_note_name, paths)):
-        raise BurrError(
-            f"There is no Markdown file in {source}.", "Give a folder of .md files, or a cards.json."
-        )
-    for path, reason in scan.untracked.items():
-        if reason:
-            notify(f"Skipped {source.parent / path}: {reason}.")
-    # A folder such as `.notes` would be hidden in the store too.
-    top = source.name.strip(".~#") or "imported"
-    limit = disk.ATTACHMENT_LIMIT if source.is_dir() else disk.NOTE_LIMIT
-    files = {
-        top + p[len(source.name) :]: disk.read_file(source.parent / p, limit)
-        for p in track("Reading", sorted(paths))
-    }
+    files = read_markdown(source)
     with store.change() as change:
-        imported = _add_files(change, files, find_parent(store, change.tree, parent))
-        change.summary = f"import {count(imported.added, 'card')} from {quoted(source.name)}"
-    return imported
-
-
-def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> Imported:
-    snapshot, folder = change.snapshot, change.folder(parent)
-    earlier = _Earlier(snapshot, parent, folder)
-    absent = {name: data for name, data in files.items() if f"{folder}/{name}" not in snapshot.files}
-    fresh = [
-        name for name, data in absent.items() if names.is_note_name(name) and not earlier.has(name, data)
-    ]
-    # With no new note, an attachment that the store has has only moved along with its card.
-    held = set() if fresh else set(snapshot.files.values())
-    attachments = [
-        name for name, data in absent.items() if not names.is_note_name(name) and blob_id(data) not in held
-    ]
-    for name in (*fresh, *attachments):
-        change.add(Place(parent, name), files[name])
-    if differing := [
-        n for n, data in files.items() if n not in absent and snapshot.files[f"{folder}/{n}"] != blob_id(data)
-    ]:
-        notify(f"These differ from the store's copies, which were kept: {listing(differing)}")
-    return Imported(len(fresh), sum(map(names.is_note_name, files)) - len(fresh))
-
-
-class _Earlier:
-    """What earlier imports brought in below a card, and may have been moved or renamed since."""
-
-    def __init__(self, snapshot: Snapshot, parent: Note, folder: str) -> None:
-        self._snapshot, self._folder = snapshot, folder
-        self._by_title: dict[str, list[Note]] = {}
-        for card in parent.descendants():
-            self._by_title.setdefault(card.title, []).append(card)
-        self._bodies: dict[tuple[str, str], set[str]] = {}
-
-    def has(self, name: str, data: bytes) -> bool:
-        facts = read_facts(data)
-        if facts.skipped:
-            return False
-        same_id = self._snapshot.tree.with_id(claimed_id(f"{self._folder}/{name}", facts))
-        if same_id and same_id.path and names.is_standard_id(same_id.id):
-            return True
-        # Another tool's id is no proof, and an id that came from a path changes with the folders above it.
-        body, top = open_document(data).body, name.partition("/")[0]
-        if same_id and self._snapshot.body(same_id) == body:
-            return True
-        return body in self._bodies_of(Note("", name, "card", facts).title, "" if top == name else top)
-
-    def _bodies_of(self, title: str, top: str) -> set[str]:
-        """Of the cards with this title; given a `top`, only of those below a card of that title."""
-        if (title, top) not in self._bodies:
-            self._bodies[title, top] = {
-                self._snapshot.body(card)
-                for card in self._by_title.get(title, ())
-                if not top or top in (above.title for above in card.ancestors())
-            }
-        return self._bodies[title, top]
+        if change.snapshot.catalog.rows(_AT_OR_BELOW, os.fsencode(store.roots.path_of(source))):
+            raise BurrError(f"{source} is in the store already.", "Any Markdown file there is a card.")
+        added = add_markdown(change, source, files, find_parent(store, change.tree, parent))
+        change.summary = f"import {count(added, 'card')} from {quoted(source.name)}"
+    return Imported(added, sum(map(names.is_note_name, files)) - added)

@@ -1,47 +1,53 @@
-"""Relative links between files, which moving or renaming a card can break."""
+"""A card's links, and the links that lead to it."""
 
-import os
-import posixpath
-import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
-from urllib.parse import unquote
+from dataclasses import dataclass
+from pathlib import Path
 
-from burr_md.notices import notify
-from burr_md.store.layout.names import folder_of
-from burr_md.store.read.snapshot import Snapshot
+from burr_md.finding import find_note
+from burr_md.store.in_place.ignored import resolver_for
+from burr_md.store.links.graph import links_from, links_to
+from burr_md.store.store import Store, retrying
 
 
-class RelativeLink(NamedTuple):
-    path: str
-    line: int
+@dataclass(frozen=True)
+class Outlink:
+    """`target` is as it was typed. `id` is None for an attachment, and `path` too for a link that leads nowhere."""
+
     target: str
-
-    def resolved(self, source: str | None = None) -> str:
-        """Where the link leads, relative to the store's root, if its note lies at `source`."""
-        return posixpath.normpath(posixpath.join(folder_of(source or self.path), self.target))
-
-
-def links_in(snapshot: Snapshot) -> Iterator[RelativeLink]:
-    """The Markdown links that point at a file by a relative path."""
-    query = """SELECT path, line, target FROM links JOIN files USING (blob)
-        WHERE links.kind IN ('link', 'image', 'definition') AND claimed_id NOT NULL ORDER BY path, position"""
-    for path, line, target in snapshot.catalog.rows(query):
-        if (file := re.split("[#?]", target)[0]) and not re.match(r"/|[A-Za-z][\w+.-]*:", file):
-            yield RelativeLink(os.fsdecode(path), line, unquote(file))
+    line: int
+    id: str | None
+    title: str | None
+    path: Path | None
 
 
-def report_broken_links(snapshot: Snapshot, moves: Mapping[str, str], *, done: bool = True) -> None:
-    """Name each link that `moves` breaks. `snapshot` is from after them if `done`, else from before."""
-    origins = {target: source for source, target in moves.items()}
-    for link in links_in(snapshot) if moves else ():
-        old, new = (
-            (origins.get(link.path, link.path), link.path) if done else (link.path, moves.get(link.path))
-        )
-        pointed_at = link.resolved(old)
-        existed = pointed_at in moves or pointed_at in snapshot.files or pointed_at.startswith("../")
-        now_at = moves.get(pointed_at, pointed_at)
-        if existed and link.resolved(new) != now_at:
-            mended = posixpath.relpath(now_at, folder_of(new or old))
-            verb = "is now broken" if done else "would break"
-            notify(f"{link.path}:{link.line}: the link to {link.target} {verb}; it should be {mended}")
+@dataclass(frozen=True)
+class Backlink:
+    """The note that has the link, and the line on which it stands there."""
+
+    id: str
+    title: str
+    line: int
+    path: Path
+
+
+@dataclass(frozen=True)
+class Links:
+    links: tuple[Outlink, ...]
+    backlinks: tuple[Backlink, ...]
+
+
+@retrying
+def links(store: Store, card: str) -> Links:
+    """Links to the web, and those within the card itself, are left out."""
+    store, snapshot, note = find_note(store, card)
+    resolver, outward, inward = resolver_for(snapshot), [], []
+    for row in links_from(snapshot, note.path or ""):
+        target = resolver.resolve(row.source, row.address)
+        linked = resolver.note_of(target) if target else None
+        path = store.file(linked.key if linked else target.path) if target else None
+        note_id, title = (linked.id, linked.title) if linked else (None, None)
+        outward.append(Outlink(row.typed, row.line, note_id, title, path))
+    for row, _ in links_to(resolver, [note]):
+        if source := snapshot.tree.at(row.source):
+            inward.append(Backlink(source.id, source.title, row.line, store.file(row.source)))
+    return Links(tuple(outward), tuple(dict.fromkeys(inward)))

@@ -94,7 +94,11 @@ def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str
 
 
 def _pinned(snapshot: Snapshot) -> list[Note]:
-    pinned = [note for note in snapshot.tree.where("pinned") if note.kind == "card" and not note.archived]
+    pinned = [
+        note
+        for note in snapshot.tree.where("is_marked AND kind = 'card'")
+        if note.facts.pinned and not note.archived
+    ]
     return in_tree_order(snapshot.tree.root, pinned)
 
 

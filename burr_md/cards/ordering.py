@@ -15,6 +15,8 @@ def check_position(at: int | None) -> None:
 
 def arrange(cards: Sequence[Note], parent: Note, at: int | None) -> dict[Note, str]:
     """The new order keys that put `cards` at position `at` below `parent`: theirs, and rarely a sibling's."""
+    if at is None and parent.tree and parent.tree.in_place:  # where no key is written unasked
+        return {}
     moving = set(cards)
     siblings = [child for child in parent.children if child not in moving]
     ordered = sum(child.facts.order is not None for child in siblings)

@@ -1,14 +1,16 @@
 """Reading the tree: whole cards, outlines without bodies, and titles."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
 from burr_md.finding import Found, find_note
 from burr_md.store.layout.names import comparable
 from burr_md.store.read.lookup import breadcrumb
+from burr_md.store.read.properties import fields_of, tags_of
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
 
@@ -18,7 +20,10 @@ Showing = Literal["active", "all", "archived"]
 
 @dataclass(frozen=True)
 class Card:
-    """`archived` includes inheritance. A card that is only a folder has no `path` and no `created`."""
+    """`archived` includes inheritance. A card that is only a folder has no `path` and no `created`.
+
+    `fields` are the frontmatter's other keys, with each scalar as it was typed. `version` changes with the file.
+    """
 
     id: str
     title: str
@@ -28,6 +33,9 @@ class Card:
     body: str
     path: Path | None
     children: tuple["Card", ...] = ()
+    tags: tuple[str, ...] = ()
+    fields: dict[str, Any] = field(default_factory=dict, hash=False)
+    version: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,8 @@ class Page(NamedTuple):
     breadcrumb: str
     path: Path | None
     body: str
+    tags: tuple[str, ...]
+    fields: dict[str, Any]
 
 
 @retrying
@@ -81,9 +91,8 @@ def page(store: Store, card: str | None, depth: int, shown: Showing, *, bodies: 
     found = locate(store, card)
     note = found.note
     trail = breadcrumb(note) if note.id else ""
-    return Page(
-        as_outline(found, depth, shown, bodies), note.kind, trail, file_of(found), found.snapshot.body(note)
-    )
+    top, body = as_outline(found, depth, shown, bodies), found.snapshot.body(note)
+    return Page(top, note.kind, trail, file_of(found), body, *_properties(found.snapshot, note))
 
 
 def outline(store: Store, depth: int = 0, *, include_archived: bool = False) -> tuple[Outline, ...]:
@@ -123,14 +132,14 @@ def showing(include_archived: bool, archived_only: bool = False) -> Showing:
 
 
 def file_of(found: Found) -> Path | None:
-    return found.store.root / found.note.path if found.note.path else None
+    return found.store.file(found.note.path) if found.note.path else None
 
 
 def as_card(found: Found, depth: int = 1, shown: Showing = "active") -> Card:
     def make(note: Note, children: tuple[Card, ...]) -> Card:
         path, facts = file_of(found._replace(note=note)), note.facts
-        body = found.snapshot.body(note)
-        return Card(note.id, _title(note), facts.created, note.archived, facts.pinned, body, path, children)
+        about = (note.id, _title(note), facts.created, note.archived, facts.pinned, found.snapshot.body(note))
+        return Card(*about, path, children, *_properties(found.snapshot, note), version_of(note))
 
     return fold(found.note, depth, shown, make)
 
@@ -181,6 +190,16 @@ def visible_children(note: Note, shown: Showing) -> list[Note]:
         for card in note.descendants()
         if card.facts.archived and card.parent and not card.parent.archived
     ]
+
+
+def version_of(note: Note) -> str:
+    return note.blob[:12] or "0" * 12
+
+
+def _properties(snapshot: Snapshot, note: Note) -> tuple[tuple[str, ...], dict[str, Any]]:
+    """The other keys of a playbook or a lesson are burr's bookkeeping, and no fields."""
+    fields = fields_of(snapshot.catalog, note.blob) if note.kind == "card" else {}
+    return tags_of(snapshot.catalog, note.blob), fields
 
 
 def _title(note: Note) -> str:

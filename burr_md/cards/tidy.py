@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from burr_md.cards.links import report_broken_links
 from burr_md.cards.ordering import keys_at_end, write_orders
 from burr_md.notices import notify
 from burr_md.store.layout import names
@@ -24,15 +23,18 @@ class Tidied:
 
 @retrying
 def tidy(store: Store, *, dry_run: bool = False) -> list[Tidied]:
+    if store.refresh(quiet=True).roots.in_place:
+        notify("These notes are used in place, where burr leaves names alone and writes no ids.")
+        return []
     if dry_run:
         change = Change(store.refresh(), None, "", lambda _: None)
         tidied = _plan(change)
-        report_broken_links(change.snapshot, change.plan().moves, done=False)
+        if change.plan() and change.links_rewritten:
+            notify(f"That would rewrite {count(change.links_rewritten, 'link')}.")
         return tidied
     with store.change() as change:
         tidied = _plan(change)
         change.commit(f"tidy {count(len(tidied), 'card')}")
-        report_broken_links(change.result, change.moved)
         return tidied
 
 
@@ -47,7 +49,7 @@ def _plan(change: Change) -> list[Tidied]:
             )
         if card in held_back or card.is_removed or card.parent is None:
             continue
-        folder = change.folder(card.parent)
+        folder = change.placement.folder(card.parent)
         stem = names.new_stem(card.title, card.id, folder)
         old = card.path or card.folders[0]
         if names.base_name(old) != f"{stem}.md" or any(names.base_name(own) != stem for own in card.folders):

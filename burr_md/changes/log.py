@@ -5,6 +5,7 @@ from itertools import islice
 from burr_md.errors import InputError, UnknownError
 from burr_md.finding import find_note
 from burr_md.store.history.entry import Entry
+from burr_md.store.history.moves import changes_to
 from burr_md.store.history.restore import find_past_note
 from burr_md.store.store import Store, retrying
 from burr_md.text.encoding import decode
@@ -20,7 +21,7 @@ def log(store: Store, reference: str | None = None, limit: int = 0) -> list[Entr
             return list(islice(history.entries(), limit or None))
     store, note_id = find_present_or_past(store, reference)
     with store.history() as history:
-        return list(islice((entry for entry in history.entries() if note_id in entry.ids), limit or None))
+        return list(islice((entry for entry, _ in changes_to(note_id, history.entries())), limit or None))
 
 
 def diff(store: Store, rev: str | None = None) -> tuple[Entry, str]:

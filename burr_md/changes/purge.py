@@ -38,7 +38,7 @@ def purge(store: Store, note_id: str) -> Purged:
             history, current = writable_history(holder, change), filed(change.snapshot, note_id)
             change.purging = note_id
         erased |= change.erased
-        kept += [holder.root / current.path] if current and current.path else []
+        kept += [holder.file(current.path)] if current and current.path else []
         siblings = [] if holder.is_home else history.path.parent.parent.glob("*/history")
         others += [
             p for p in (*history.path.parent.glob("history.damaged-*"), *siblings) if p != history.path

@@ -49,6 +49,7 @@ def restore_all(store: Store, rev: str) -> Restored:
         history = writable_history(store, change)
         entry = history.entry(rev)
         change.summary = f"restore the store to {entry.short_rev}"
+        change.spares_attachments = True
         change.become(history.snapshot(entry.rev, change.snapshot))
     return _outcome(change)
 

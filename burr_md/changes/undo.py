@@ -71,6 +71,7 @@ def writable_history(store: Store, change: Change) -> History:
 def _reverse(change: Change, history: History, target: Entry, kind: Kind) -> None:
     change.kind, change.reverts = kind, target.token
     change.summary = f"{kind}: {_subject(target)}"
+    change.spares_attachments = target.outside
     reverse(change, history, target)
 
 

@@ -9,7 +9,7 @@ from burr_md.text.dates import age
 from burr_md.text.wording import count, one_line
 
 if TYPE_CHECKING:
-    from burr_md.cards.editing import Outcome
+    from burr_md.cards.organizing import Outcome
 
 PREVIEW = 200
 
@@ -71,6 +71,12 @@ def _tree_line(card: Outline, branch: str, width: int) -> str:
     return paint(branch, "dim") + paint(name, "cyan") + title + paint(tail + padding + when, "dim")
 
 
+def _field_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_field_text(item)}" for key, item in value.items()) + "}"
+    return ", ".join(map(_field_text, value)) if isinstance(value, list) else str(value or "")
+
+
 def page_lines(page: Page, width: int, full: bool) -> Iterator[str]:
     card = page.outline
     yield paint(f"burr › {page.breadcrumb}" if card.id else "burr", "bold")
@@ -83,6 +89,10 @@ def page_lines(page: Page, width: int, full: bool) -> Iterator[str]:
         "holds conflict markers" if card.conflicted else "",
     ]
     yield paint(" · ".join(filter(None, facts)), "dim")
+    if page.tags:
+        yield paint("tags: ", "dim") + safe(", ".join(page.tags))
+    for key, value in page.fields.items():
+        yield paint(f"{key}: ", "dim") + safe(one_line(_field_text(value), 0 if full else PREVIEW))
     if card.children:
         yield ""
         yield from tree_lines(card.children, width)

@@ -4,16 +4,24 @@ from typing import Annotated
 
 import typer
 
+from burr_md.cli import completion
 from burr_md.store.layout.location import working_folder
 from burr_md.store.store import Store, find_store, open_store
 
-CARD_HELP = "An id, four or more of its first digits, a title, or a title path such as bugs/flaky test."
+CARD_HELP = (
+    "An id, four or more of its first digits, a title, a title path such as bugs/flaky test, or a file."
+)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Global = Annotated[bool, typer.Option("--global", "-g", help="Use the home store, not the project's.")]
-CardArgument = Annotated[str, typer.Argument(metavar="CARD", help=CARD_HELP)]
-CardArguments = Annotated[list[str], typer.Argument(metavar="CARD...", help=CARD_HELP)]
-OptionalCard = Annotated[str | None, typer.Argument(metavar="[CARD]", help=CARD_HELP, show_default=False)]
+CardArgument = Annotated[str, typer.Argument(metavar="CARD", help=CARD_HELP, autocompletion=completion.cards)]
+CardArguments = Annotated[
+    list[str], typer.Argument(metavar="CARD...", help=CARD_HELP, autocompletion=completion.cards)
+]
+OptionalCard = Annotated[
+    str | None,
+    typer.Argument(metavar="[CARD]", help=CARD_HELP, autocompletion=completion.cards, show_default=False),
+]
 IncludeArchived = Annotated[bool, typer.Option("--include-archived", help="Include archived cards.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")]
 NoRedact = Annotated[bool, typer.Option("--no-redact", help="Keep what looks like a credential.")]
@@ -31,6 +39,13 @@ def store_for_hit(reference: str | None, home: bool) -> Store:
     from burr_md import finding
 
     return finding.store_for_hit(nearest_store(home), reference, home)
+
+
+def assignments(typed: list[str] | None, option: str) -> list[tuple[str, str]]:
+    """Each `KEY=VALUE` of a repeated option."""
+    if any("=" not in each for each in typed or ()):
+        raise typer.BadParameter(f"give {option} as KEY=VALUE, as in: {option} owner=Ann")
+    return [(key, value) for key, _, value in (each.partition("=") for each in typed or ())]
 
 
 def either(first: str | None, second: str | None, name: str) -> str | None:

@@ -6,12 +6,12 @@ import os
 import re
 import sys
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NoReturn, TextIO, TypeVar
 
 from burr_md.errors import BurrError
-from burr_md.notices import Listener
+from burr_md.notices import Listener, notify
 from burr_md.text.encoding import decode, well_formed
 
 T = TypeVar("T")
@@ -70,6 +70,14 @@ def show(painted: str) -> None:
         leave_quietly()
 
 
+def show_lines(painted: Iterable[str], when_empty: str) -> None:
+    """A list for another program to read, so the word that it is empty goes to stderr."""
+    if text := "\n".join(painted):
+        show(text)
+    else:
+        notify(when_empty)
+
+
 def say(text: str) -> None:
     show(safe(text))
 
@@ -92,7 +100,7 @@ def leave_quietly() -> NoReturn:
 
 
 def short_path(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    return Path(str(path).removeprefix(os.path.join(os.getcwd(), "")))
 
 
 def columns(asked: int | None = None) -> int:

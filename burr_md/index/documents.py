@@ -12,10 +12,12 @@ from typing import Any
 from whoosh import columns, fields, formats
 
 from burr_md.index.terms import terms
-from burr_md.store.layout.names import comparable
+from burr_md.store.layout import names
 from burr_md.store.notes.schema import NOTHING, OWN_KEYS, SECTIONS
+from burr_md.store.read.properties import aliases_of
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
+from burr_md.text.encoding import well_formed
 from burr_md.text.sections import sections, unfenced
 from burr_md.text.wording import one_line
 
@@ -45,18 +47,26 @@ def schema() -> Any:
     )
 
 
-def _key(blob: str, kind: str, folded_title: str) -> str:
+def _key(blob: str, kind: str, folded_title: str, path: str) -> str:
     """A note's title may come from its name, and its kind comes from its folder."""
-    return f"{blob}{zlib.crc32(f'{kind} {folded_title}'.encode()):08x}"
+    return f"{blob}{zlib.crc32(f'{kind} {folded_title} {_chosen_name(path)}'.encode()):08x}"
+
+
+def _chosen_name(path: str) -> str:
+    """The file's name, if a person chose it. One that burr made only repeats a title."""
+    stem = names.without_extension(names.base_name(path))
+    return (
+        "" if names.id_in_name(stem) or not path.startswith("cards/") else well_formed(names.plain_name(stem))
+    )
 
 
 def keys_in(snapshot: Snapshot) -> Set[str]:
     """The documents that the index should hold, folder by folder."""
-    query = "SELECT path, blob, note_kind, folded_title FROM files WHERE claimed_id NOT NULL ORDER BY path"
-    converted = set(map(os.fsencode, snapshot.tree.nesting.converted))
-    rows = snapshot.catalog.rows(query)
+    query = "SELECT path, blob, kind, title FROM files WHERE claimed_id NOT NULL ORDER BY path"
+    rows = ((os.fsdecode(path), *rest) for path, *rest in snapshot.catalog.rows(query))
+    converted = snapshot.tree.nesting.converted
     return dict.fromkeys(
-        _key(blob, kind, title) for path, blob, kind, title in rows if path not in converted
+        _key(blob, kind, title, path) for path, blob, kind, title in rows if path not in converted
     ).keys()
 
 
@@ -71,7 +81,9 @@ class Holders:
         if (blob := key[:40]) not in self._by_blob:
             by_key = self._by_blob[blob] = {}
             for note in self.snapshot.tree.where("blob = ?", blob):
-                by_key.setdefault(_key(blob, note.kind, comparable(note.title)), []).append(note)
+                by_key.setdefault(_key(blob, note.kind, names.comparable(note.title), note.key), []).append(
+                    note
+                )
         return self._by_blob[blob].get(key, [])
 
 
@@ -94,6 +106,7 @@ def add_document(writer: Any, key: str, holders: Holders) -> None:
         # A title that only quotes the error would make the error's words outweigh the cause's and the fix's.
         title = "" if one_line(title).rstrip("…") in one_line(error) else title
     texts = {"title": title, "body": "\n".join([*others, body]), "error": error}
-    writer.add_document(
-        key=key.encode(), **{name: found for name, text in texts.items() if (found := terms(text))}
-    )
+    values = {name: terms(text) for name, text in texts.items()}
+    other_names = terms(" ".join([_chosen_name(note.key), *aliases_of(holders.snapshot.catalog, note.blob)]))
+    values["title"] += [term for term in dict.fromkeys(other_names) if term not in values["title"]]
+    writer.add_document(key=key.encode(), **{name: found for name, found in values.items() if found})

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Literal
 
-from burr_md.cards import editing, reading
+from burr_md.cards import editing, organizing, reading
 from burr_md.cards.reading import Card
 from burr_md.changes import undo as history
 from burr_md.errors import BurrError
@@ -83,16 +83,16 @@ class Tools:
         self, cards: list[str], to: str = "", at: int | None = None, personal: bool = False
     ) -> str:
         """Move cards below the card `to` (or "root"), at position `at` from 0. `at` alone reorders."""
-        return _outcome("Moved", editing.move(self._store(personal), *cards, to=to or None, at=at))
+        return _outcome("Moved", organizing.move(self._store(personal), *cards, to=to or None, at=at))
 
     def archive_cards(self, cards: list[str], archived: bool = True, personal: bool = False) -> str:
         """Hide cards that are done, with their subtrees. With `archived` false, bring them back."""
-        change = editing.archive if archived else editing.unarchive
+        change = organizing.archive if archived else organizing.unarchive
         return _outcome("Archived" if archived else "Unarchived", change(self._store(personal), *cards))
 
     def remove_cards(self, cards: list[str], personal: bool = False) -> str:
         """Delete cards with their descendants. Ask the user first if that is more than one."""
-        return _outcome("Removed", editing.remove(self._store(personal), *cards))
+        return _outcome("Removed", organizing.remove(self._store(personal), *cards))
 
     def capture(self, error: str, command: str = "", why: str = "", attempts: tuple[str, ...] = ()) -> str:
         """Save a failure that stays unsolved: its output, why it matters, and what did not work."""
@@ -130,7 +130,7 @@ def _label(card: Card) -> str:
     return f"[{card.id}] {one_line(card.title)}"
 
 
-def _outcome(verb: str, outcome: editing.Outcome) -> str:
+def _outcome(verb: str, outcome: organizing.Outcome) -> str:
     named = ", ".join(map(_label, outcome.cards))
     return f"{verb} {count(outcome.total, 'card')}: {named}" if outcome.changed else "Nothing had to change."
 
@@ -139,6 +139,8 @@ def _json(top: Card, bodies: bool) -> str:
     def shown(card: Card) -> dict[str, object]:
         facts = {"id": card.id, "title": card.title, "pinned": card.pinned, "archived": card.archived}
         rest = {
+            "tags": card.tags,
+            "fields": card.fields,
             "body": card.body if bodies or card is top else "",
             "children": list(map(shown, card.children)),
         }

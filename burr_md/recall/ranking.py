@@ -56,6 +56,21 @@ def rank(
     return query, list(firsts.values())
 
 
+def lift_named(ranked: list[Ranked], named: Iterable[Found], limit: int) -> list[Ranked]:
+    """A note that the query names goes above all that only have its words, but not above the same failure."""
+    by_note = {each.found.note: each for each in ranked}
+    lead = max((each.score for each in ranked if not each.confident), default=1.0)
+    wanted = prevailing_copies(named).values()
+    for found in {found.note: found for found in wanted}.values():
+        earlier = by_note.get(found.note) or Ranked(found, 0.0, complete=True)
+        by_note[found.note] = (
+            earlier if earlier.confident else earlier._replace(score=lead + earlier.score + 1)
+        )
+    if not wanted:
+        return ranked
+    return sorted(_sorted(by_note.values()), key=lambda each: not each.confident)[:limit]
+
+
 def phrase_of(text: str) -> str:
     return fold(one_line(text))
 

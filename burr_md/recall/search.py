@@ -1,12 +1,14 @@
 """Search: cards and debugging memory of both stores, ranked together."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from burr_md.cards.filters import Filters, Pairs, Texts
 from burr_md.errors import InputError
-from burr_md.finding import Found, find_note
+from burr_md.finding import Found
 from burr_md.index.searcher import with_searcher
 from burr_md.index.terms import tokens
 from burr_md.memory import usage
@@ -14,9 +16,11 @@ from burr_md.memory.browsing import kinds_named
 from burr_md.memory.evidence import note_use
 from burr_md.memory.scope import situation_of
 from burr_md.notices import notify
-from burr_md.recall.ranking import Ranked, phrase_of, rank, verbatim
+from burr_md.recall.ranking import Ranked, lift_named, phrase_of, rank, verbatim
 from burr_md.recall.snippets import best_snippet
-from burr_md.store.read.lookup import breadcrumb
+from burr_md.store.layout.names import comparable
+from burr_md.store.read.lookup import aliased, breadcrumb, named
+from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.text.dates import timestamp
 from burr_md.text.encoding import well_formed
@@ -56,9 +60,17 @@ def search(
     under: str | None = None,
     limit: int = 10,
     include_archived: bool = False,
+    tags: Texts = (),
+    no_tags: Texts = (),
+    where: Pairs = (),
+    since: str | None = None,
+    links_to: str | None = None,
+    orphans: bool = False,
 ) -> list[Hit]:
     """The notes that best answer `query`, which is literal text: one word, or a whole pasted log."""
-    hits = look_up(store, query, kind=kind, under=under, limit=limit, include_archived=include_archived)
+    _check(query, limit)
+    filters = Filters.of(store, tags, no_tags, where, since, under, links_to, orphans)
+    hits = look_up(store, query, kind=kind, filters=filters, limit=limit, include_archived=include_archived)
     if hits and hits[0].kind in ("knowledge", "tool-strategy"):
         with suppress(OSError):  # being found keeps a lesson from going stale
             note_use(store, hits[0].id, "shown", f"search {timestamp()[:10]}")
@@ -72,7 +84,7 @@ def look_up(
     query: str,
     *,
     kind: str | None,
-    under: str | None = None,
+    filters: Filters | None = None,
     limit: int,
     include_archived: bool,
 ) -> list[Hit]:
@@ -80,11 +92,14 @@ def look_up(
     _check(query, limit)
     kinds = kinds_named(kind)
     sources = store.refresh_both()
-    top = find_note(store, under).note if under is not None else None
+    filters = filters or Filters.of(store)
+    passing = (
+        None if filters.is_only_about_place else {note for each in sources for note in filters.select(*each)}
+    )
 
     def accept(found: Found) -> bool:
         note = found.note
-        if note.kind not in kinds or (top and top.id not in (step.id for step in (note, *note.ancestors()))):
+        if note.kind not in kinds or not (filters.has_place(note) if passing is None else note in passing):
             return False
         return include_archived or not note.archived
 
@@ -95,6 +110,7 @@ def look_up(
         understood, ranked = with_searcher(
             sources, lambda index: rank(index, query, accept, limit, situation)
         )
+        ranked = lift_named(ranked, filter(accept, _named(sources, query, ranked)), limit)
         terms = {form for word in understood.words for form in word.forms}
         hits = [_hit(each, terms, phrase) for each in ranked]
         for typed, meant in understood.corrections.items() if hits else ():
@@ -102,8 +118,22 @@ def look_up(
     else:  # such as `=>`, which no index term covers
         every = (Found(each, seen, note) for each, seen in sources for note in seen.tree.filed())
         holding = (found for found in every if accept(found) and verbatim(found, phrase))
-        hits = [_hit(Ranked(found, 1.0, complete=True), set(), phrase) for found in islice(holding, limit)]
+        ranked = [Ranked(found, 1.0, complete=True) for found in islice(holding, limit)]
+        ranked = lift_named(ranked, filter(accept, _named(sources, query, ranked)), limit)
+        hits = [_hit(each, set(), phrase) for each in ranked]
     return hits
+
+
+def _named(sources: Sequence[tuple[Store, Snapshot]], query: str, ranked: list[Ranked]) -> Iterator[Found]:
+    """The notes that the whole query names: by id, by their file's name, or by an alias that is no note's title."""
+    name = query.strip()
+    is_title = any(comparable(each.found.note.title) == comparable(name) for each in ranked[:3])
+    for store, snapshot in sources if "\n" not in name else ():
+        tree = snapshot.tree
+        notes = [tree.with_id(name.strip("[]")), *(named(tree, name) if "/" not in name else ())]
+        for note in [*notes, *(() if is_title else aliased(tree, name))]:
+            if note and note.id and note.path:
+                yield Found(store, snapshot, note)
 
 
 def _check(query: str, limit: int) -> None:
@@ -119,7 +149,9 @@ def _check(query: str, limit: int) -> None:
 
 def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
     store, snapshot, note = ranked.found
-    snippet = best_snippet(snapshot.text(note), snapshot.body(note), terms, phrase)
+    snippet = best_snippet(
+        snapshot.text(note), snapshot.body(note), terms, phrase, fields=note.kind == "card"
+    )
     record = None
     if note.kind not in ("card", "signal"):
         from burr_md.memory.records import record_of
@@ -130,7 +162,7 @@ def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
         kind=note.kind,
         store=store.name,
         title=note.title,
-        path=store.root / (note.path or ""),
+        path=store.file(note.path),
         score=round(ranked.score, 3),
         confident=ranked.confident,
         snippet=snippet.text,

@@ -1,11 +1,14 @@
 """The passage of a note that best shows why it was found."""
 
+import re
 from collections.abc import Set
 from typing import NamedTuple
 
 from burr_md.index.terms import fold, is_unspaced, terms_of, token_pattern
+from burr_md.store.notes.schema import OWN_KEYS
 
 _WIDTH = 160
+_OWN_KEY = re.compile(rf"""(?i)\s*["']?({"|".join(OWN_KEYS)})["']?\s*[:=]|---|\+\+\+""")
 
 
 class Snippet(NamedTuple):
@@ -14,22 +17,26 @@ class Snippet(NamedTuple):
     highlights: tuple[tuple[int, int], ...]
 
 
-def best_snippet(file_text: str, body: str, terms: Set[str], phrase: str) -> Snippet:
-    """The body's line with the whole `phrase` or else the most of `terms`; failing that, its first."""
-    rows = body.split("\n")
-    first = file_text.removesuffix("\n").count("\n") + 2 - len(rows)
+def best_snippet(file_text: str, body: str, terms: Set[str], phrase: str, *, fields: bool) -> Snippet:
+    """The line with the whole `phrase` or else the most of `terms`; failing that, the body's first.
+
+    With `fields`, a line of the frontmatter is shown if it is better than any of the body's.
+    """
+    lines = list(enumerate(file_text.removesuffix("\n").split("\n"), 1))
+    start = max(0, len(lines) - body.count("\n") - 1) if body else len(lines)
+    header = [line for line in lines[:start] if fields and not _OWN_KEY.match(line[1])]
     best, most = None, 0.0
-    for number, row in enumerate(rows):
+    for number, row in [*lines[start:], *header]:
         folded = fold(row)
         if not any(term in folded.replace("_", "") for term in terms) and phrase not in folded:
             continue
         held = {term for token in token_pattern(row).findall(row) for term in terms_of(token)}
         worth = len(held & terms) + (len(terms) + 1) * (phrase in folded)
         if worth > most:
-            best, most = number, worth
-    shown = best if best is not None else next((n for n, row in enumerate(rows) if row.strip()), 0)
-    text = _window(" ".join(rows[shown].split()), terms, phrase)
-    return Snippet(1 if best is None else first + best, text, highlights(text, terms))
+            best, most = (number, row), worth
+    number, row = best or (1, next((row for _, row in lines[start:] if row.strip()), ""))
+    text = _window(" ".join(row.split()), terms, phrase)
+    return Snippet(number, text, highlights(text, terms))
 
 
 def highlights(text: str, terms: Set[str]) -> tuple[tuple[int, int], ...]:

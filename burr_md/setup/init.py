@@ -7,6 +7,7 @@ from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.notices import notify
+from burr_md.setup.cards_folder import setting_for
 from burr_md.setup.predecessors.ignoring import hiding_rule
 from burr_md.store.history.describe import filed
 from burr_md.store.history.git import require_git, run_in_checkout
@@ -14,6 +15,7 @@ from burr_md.store.layout import disk, location
 from burr_md.store.layout.config import read_config, require_known_format
 from burr_md.store.layout.location import STORE
 from burr_md.store.layout.names import CARDS, CONFIG, KEEP
+from burr_md.store.layout.roots import SETTING
 from burr_md.store.store import Store, open_store, retrying
 from burr_md.store.write.settings import write_settings
 from burr_md.templates import template
@@ -26,18 +28,29 @@ class Initialized:
 
     root: Path
     created: tuple[str, ...]
+    cards: Path
 
 
-def init_store(folder: str | os.PathLike[str] | None = None) -> Store:
-    """Make the store of the repository that `folder` lies in, and the repository if there is none."""
-    store = open_store(init(folder).root.parent)
+def init_store(
+    folder: str | os.PathLike[str] | None = None, *, cards: str | os.PathLike[str] | None = None
+) -> Store:
+    """Make the store of the repository that `folder` lies in, and the repository if there is none.
+
+    `cards` is a folder of that repository, counted from `folder`, whose Markdown is to be used in place.
+    """
+    store = open_store(init(folder, cards=cards).root.parent)
     if rule := hiding_rule(store.root.parent):
         notify(f"{rule} keeps the cards out of git. Remove it to commit them.")
     return store
 
 
 @retrying
-def init(folder: str | os.PathLike[str] | None = None, *, dry_run: bool = False) -> Initialized:
+def init(
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    cards: str | os.PathLike[str] | None = None,
+    dry_run: bool = False,
+) -> Initialized:
     require_git()
     start = location.working_folder(folder)
     checkout = location.find_checkout(start)
@@ -46,18 +59,19 @@ def init(folder: str | os.PathLike[str] | None = None, *, dry_run: bool = False)
     top = checkout.top if checkout else start
     store = Store(top / STORE, "project", start)
     _check_place(store)
-    missing = _missing_parts(store)
+    setting = None if cards is None else setting_for(store, cards)
+    missing = _missing_parts(store, setting)
     created = (*(() if checkout else (".git",)), *(f"{STORE}/{part}" for part in missing))
     if not dry_run:
         try:
             top.mkdir(parents=True, exist_ok=True)
             if checkout is None:
                 run_in_checkout(top, "init", "--quiet")
-            _make(store, missing)
+            _make(store, missing, setting)
         except OSError as error:
             raise disk.failure(error) from error
         _mention_lost_notes(store)
-    return Initialized(store.root, created)
+    return Initialized(store.root, created, top / setting if setting else store.roots.cards)
 
 
 def _check_place(store: Store) -> None:
@@ -71,19 +85,21 @@ def _check_place(store: Store) -> None:
     require_known_format(store)
 
 
-def _missing_parts(store: Store) -> list[str]:
-    missing = [] if "format" in read_config(store.root / CONFIG) else [CONFIG]
-    return missing + [
-        part for part in (".gitignore", f"{CARDS}/{KEEP}") if not os.path.lexists(store.root / part)
-    ]
+def _missing_parts(store: Store, cards_folder: str | None) -> list[str]:
+    config = read_config(store.root / CONFIG)
+    missing = [] if "format" in config and cards_folder in (None, config.get(SETTING)) else [CONFIG]
+    parts = [".gitignore", *([] if cards_folder or store.roots.in_place else [f"{CARDS}/{KEEP}"])]
+    return missing + [part for part in parts if not os.path.lexists(store.root / part)]
 
 
-def _make(store: Store, missing: list[str]) -> None:
+def _make(store: Store, missing: list[str], cards_folder: str | None) -> None:
     store.root.mkdir(exist_ok=True)
     with store.change("init") as change:
         change.kind = "start"
         if CONFIG in missing:
-            write_settings(store, change, {})
+            write_settings(store, change, {}, cards_folder)
+        if cards_folder and not store.roots.in_place and f"{CARDS}/{KEEP}" in change.snapshot.files:
+            change.delete(f"{CARDS}/{KEEP}")
         if f"{CARDS}/{KEEP}" in missing:
             change.write(f"{CARDS}/{KEEP}", b"")
     if ".gitignore" in missing:

@@ -15,6 +15,7 @@ from burr_md.errors import BurrError, StaleError
 from burr_md.store.history.branch import branch_of
 from burr_md.store.layout import disk, location
 from burr_md.store.layout.folders import Layout
+from burr_md.store.layout.roots import roots_of
 
 if TYPE_CHECKING:
     from burr_md.store.history.repository import History
@@ -79,18 +80,30 @@ class Store(Layout):
 
     @cached_property
     def reader(self) -> "Reader":
+        if self.roots.in_place:
+            from burr_md.store.in_place.reader import InPlaceReader
+
+            return InPlaceReader(self.roots, self.cache())
         from burr_md.store.read.reader import Reader
 
-        return Reader(self.root, self.cache())
+        return Reader(self.roots, self.cache())
 
-    @cached_property
+    @property
     def writer(self) -> "Writer":
         from burr_md.store.write.transaction import Writer
 
+        self._follow_cards_folder()
         return Writer(self, self.reader)
+
+    def _follow_cards_folder(self) -> None:
+        """A pull or a change of branch may move the cards while a store is kept."""
+        if (roots := roots_of(self.root, is_home=self.is_home)) != vars(self).get("roots"):
+            self.roots = roots
+            vars(self).pop("reader", None)
 
     def refresh(self, *, quiet: bool = False) -> "Snapshot":
         """The notes as they are on disk now. History catches up too, unless a writer is about to do that."""
+        self._follow_cards_folder()
         snapshot, seen = self._look_between_writes()
         if self._needs_catching_up(snapshot, seen):
             known = snapshot

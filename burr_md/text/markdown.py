@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
 
-LinkKind = Literal["link", "image", "wiki", "embed", "definition"]
+LinkKind = Literal["link", "image", "wiki", "embed", "definition", "html"]
 
 # Tags and `%%` comments are not Markdown, but conventions of Obsidian and its like that apply to the prose in it.
 _TAG = r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3003\uff01-\uff0f\uff1a-\uff1f]+)"
+_ATTRIBUTE = r"""(?i)\s(?:src|href)\s*=\s*(["'])([^"'<>\n]*)\1"""
 _WORDS = ("Text", "Code", "SoftBreak", "HardBreak")
 _UNSEEN = ("Paragraph", "Html", "InlineHtml", "SoftBreak", "HardBreak", "Emphasis", "Strong", "Link")
 
@@ -57,8 +58,8 @@ class _Event(NamedTuple):
 class Markdown:
     """One text. It is parsed at most once, and not at all if it lacks the marks of what is asked for."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, *, wiki_links: bool = True) -> None:
+        self.text, self._has_wiki_links = text, wiki_links
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -98,10 +99,41 @@ class Markdown:
         """Code and comments hold none."""
         if "[" not in self.text and "<" not in self.text:
             return []
-        defined = _parser().reference_definitions(self.text).values() if "]:" in self.text else ()
+        defined = _parser(True).reference_definitions(self.text).values() if "]:" in self.text else ()
         definitions = [Link(*self._span(each["span"]), "definition", each["dest"]) for each in defined]
-        every = [*_links(self._events("Link", "Image")), *definitions]
-        return sorted(link for link in every if not _covers(self._hidden, link.start))
+        every = {link.start: link for link in (*_links(self._events("Link", "Image")), *definitions)}
+        if (
+            "]](" in self.text and self._has_wiki_links
+        ):  # a citation such as `[[1]](a.md)` is an ordinary link
+            every |= {
+                link.start: link
+                for link in Markdown(self.text, wiki_links=False).links
+                if link.start in every
+            }
+        found = [*every.values(), *self._html_links()]
+        return sorted(link for link in found if not _covers(self._hidden, link.start))
+
+    def _html_links(self) -> Iterator[Link]:
+        """The span of each is that of the attribute's value."""
+        for span in self._html if "<" in self.text else ():
+            for match in re.compile(_ATTRIBUTE).finditer(self.text, *span):
+                if not _covers(self.comments, match.start()):
+                    from html import unescape
+
+                    yield Link(*match.span(2), "html", unescape(match[2]))
+
+    @cached_property
+    def open_tasks(self) -> list[int]:
+        """Where the text of each unticked `- [ ]` item starts."""
+        boxes = self._events("TaskListMarker") if "[ ]" in self.text else ()
+        return [box.end for box in self._visible(boxes) if not box.value]
+
+    def is_in_table(self, offset: int) -> bool:
+        return _covers(self._tables, offset)
+
+    @cached_property
+    def _tables(self) -> list[Span]:
+        return self._spans("Table")
 
     @cached_property
     def tags(self) -> list[str]:
@@ -170,7 +202,7 @@ class Markdown:
 
     @cached_property
     def _parsed(self) -> Any:
-        return list(_parser().events_with_range(self.text))
+        return list(_parser(self._has_wiki_links).events_with_range(self.text))
 
     def _span(self, span: Mapping[str, int]) -> tuple[int, int]:
         """The parser counts bytes of UTF-8."""
@@ -184,10 +216,10 @@ class Markdown:
 
 
 @cache
-def _parser() -> Any:
+def _parser(wiki_links: bool) -> Any:
     import pyromark
 
-    names = ("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", "WIKILINKS")
+    names = ("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", *["WIKILINKS"] * wiki_links)
     return pyromark.Markdown(
         options=pyromark.Options(sum(pyromark.Options[f"ENABLE_{name}"] for name in names))
     )
@@ -254,3 +286,15 @@ def _shows_text(html: str) -> bool:
 
     Reader().feed(html.replace("<![", "<!"))  # older parsers raise at a marked section that they do not know
     return bool("".join(pieces).strip())
+
+
+def anchor(heading: str) -> str:
+    """What GitHub calls a heading in a link."""
+    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
+
+
+def as_heading(text: str) -> str:
+    """What to type after `# ` for a heading that reads as `text`: itself, unless some of it would be markup."""
+    plain = " ".join(text.split())
+    title = Markdown(f"# {plain}").title
+    return plain if title and title.text == plain else re.sub(r"[\\`*_\[\]<>#~&%]", r"\\\g<0>", plain)

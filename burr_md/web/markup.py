@@ -1,10 +1,8 @@
 """A note's Markdown as HTML in which nothing takes effect: no markup of its own, and no picture from elsewhere."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -15,8 +13,9 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from burr_md.finding import Found
-from burr_md.store.layout.names import folder_of
-from burr_md.text.markdown import Markdown
+from burr_md.store.links.resolve import Resolver
+from burr_md.store.notes.addresses import address_of
+from burr_md.text.markdown import Markdown, anchor
 from burr_md.web.view import note_url, url
 
 IMAGES = {
@@ -54,7 +53,7 @@ def rendered(found: Found) -> Markup:
         if style := token.attrs.pop("style", None):  # the policy forbids inline styles
             token.attrSet("class", str(style).removeprefix("text-align:"))
         if token.type == "heading_open":
-            token.attrSet("id", f"note-{_anchor(tokens[number + 1].content)}")
+            token.attrSet("id", f"note-{anchor(tokens[number + 1].content)}")
         if token.children:
             token.children = list(_inert(token.children, found))
             if tokens[number - 2].type == "list_item_open":
@@ -64,10 +63,6 @@ def rendered(found: Found) -> Markup:
 
 def _opens_with_title(body: str, title: str) -> bool:
     return (heading := Markdown(body).title) is not None and heading.text == title
-
-
-def _anchor(heading: str) -> str:
-    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
 
 
 def _as_task(item: Token, inline: list[Token]) -> None:
@@ -103,15 +98,15 @@ def _inert(tokens: list[Token], found: Found) -> Iterator[Token]:
 def _local(target: str, found: Found) -> str:
     """The address of the note or attachment that a relative link leads to, if it is in the store."""
     store, snapshot, note = found
-    path, _, fragment = target.partition("#")
-    anchor = f"#note-{_anchor(unquote(fragment))}" if fragment else ""
-    if not path:
-        return anchor
-    path = posixpath.normpath(posixpath.join(folder_of(note.path or ""), unquote(path.partition("?")[0])))
-    tree = snapshot.tree
-    if linked := tree.at(path) or tree.at(f"{path}.md") or tree.with_key(tree.nesting.owners.get(path)):
-        return note_url(store.name, linked.kind, linked.id) + anchor
-    return url("files", store.name, path) if path in snapshot.files else ""
+    if (address := address_of("link", target)) is None:
+        return ""
+    fragment = f"#note-{anchor(address.fragment)}" if address.fragment else ""
+    resolver = Resolver(snapshot)
+    if not address.path or not (reached := resolver.resolve(note.key, address)):
+        return "" if address.path else fragment
+    if linked := resolver.note_of(reached):
+        return note_url(store.name, linked.kind, linked.id) + fragment
+    return url("files", store.name, reached.path) if snapshot.catalog.file(reached.path) else ""
 
 
 def _html(text: str) -> Token:

@@ -130,17 +130,6 @@ def test_a_title_taken_from_a_heading_survives_a_new_body(store, cards):
     assert burr_md.edit(store, "Real title", body="New").title == "Real title"
 
 
-def test_a_move_names_the_links_that_it_breaks(store, cards, notices):
-    write(cards / "a.md", "See [b](b.md#top), [c](c.md) and `[x](b.md)`.\n")
-    write(cards / "b.md", "Back to [a](a.md).\n")
-    write(cards / "c.md", "")
-    burr_md.move(store, "b", to="c")
-    assert sorted(notices) == [
-        "cards/a.md:1: the link to b.md is now broken; it should be c/b.md",
-        "cards/c/b.md:5: the link to a.md is now broken; it should be ../a.md",
-    ]
-
-
 def chain(path, depth):
     card = None
     for level in reversed(range(depth)):

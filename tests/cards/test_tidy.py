@@ -29,7 +29,7 @@ def test_a_dry_run_says_what_it_would_do_and_one_undo_reverses_the_real_one(stor
     before = files(store)
     planned = tidy(store, dry_run=True)
     assert files(store) == before
-    assert "the link to b.md would break" in notices[0]
+    assert notices == ["That would rewrite 1 link."]
     assert tidy(store) == planned
     burr_md.undo(store)
     assert files(store) == before

@@ -3,7 +3,10 @@ from typing import Annotated
 import typer
 
 from burr_md.cards import editing
+from burr_md.cli import card_options as options
+from burr_md.cli import completion
 from burr_md.cli.card_output import card_json, label
+from burr_md.cli.editor import chosen_editor, open_in
 from burr_md.cli.options import AsJson, Global, NoRedact, UnusedWidth, either
 from burr_md.cli.terminal import long_text, say, say_json
 from burr_md.store.store import open_store
@@ -12,12 +15,28 @@ from burr_md.store.store import open_store
 def add(
     words: Annotated[list[str] | None, typer.Argument(metavar="[TITLE]", help="The title.")] = None,
     title: Annotated[str | None, typer.Option(help="The title, in place of the argument.")] = None,
-    parent: Annotated[str | None, typer.Option(metavar="CARD", help="The card to put it below.")] = None,
+    parent: Annotated[
+        str | None,
+        typer.Option(metavar="CARD", help="The card to put it below.", autocompletion=completion.cards),
+    ] = None,
     body: Annotated[str, typer.Option(help="Markdown text; - reads stdin.")] = "",
     at: Annotated[
         int | None, typer.Option(metavar="N", help="Its place among active siblings, from 0.")
     ] = None,
     pin: Annotated[bool, typer.Option("--pin", help="Always give it to agents in full.")] = False,
+    tag: options.Tag = None,
+    untag: options.Untag = None,
+    set_: options.Set = None,
+    unset: options.Unset = None,
+    template: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Start from decision, bug, runbook or .burr/templates/NAME.md.",
+            autocompletion=completion.templates,
+        ),
+    ] = None,
+    edit: Annotated[bool, typer.Option("--edit", help="Then open it in $VISUAL or $EDITOR.")] = False,
     no_redact: NoRedact = False,
     home: Global = False,
     as_json: AsJson = False,
@@ -27,15 +46,20 @@ def add(
     given = either(" ".join(words) if words else None, title, "title")
     if given is None:
         raise typer.BadParameter('give a title, as in: burr add "Flaky login test"')
+    editor = chosen_editor("leave out --edit") if edit else None
     card = editing.add(
-        open_store(home=home),
+        store := open_store(home=home),
         given,
         parent=parent,
         body=long_text(body),
         at=at,
         pin=pin,
         redact=not no_redact,
+        template=template,
+        **options.properties(tag, untag, set_, unset),
     )
+    if editor:
+        card = open_in(editor, store, card.id)
     if as_json:
         say_json(card_json(card))
     else:

@@ -1,4 +1,4 @@
-from burr_md.cards import editing
+from burr_md.cards import organizing
 from burr_md.cli.card_output import report
 from burr_md.cli.options import AsJson, CardArguments, Global, UnusedWidth
 from burr_md.store.store import open_store
@@ -8,11 +8,11 @@ def archive(
     cards: CardArguments, home: Global = False, as_json: AsJson = False, width: UnusedWidth = None
 ) -> None:
     """Hide cards, with their subtrees, from reading and search."""
-    report(editing.archive(open_store(home=home), *cards), "Archived", as_json, idle="already archived")
+    report(organizing.archive(open_store(home=home), *cards), "Archived", as_json, idle="already archived")
 
 
 def unarchive(
     cards: CardArguments, home: Global = False, as_json: AsJson = False, width: UnusedWidth = None
 ) -> None:
     """Make archived cards active again, with their subtrees."""
-    report(editing.unarchive(open_store(home=home), *cards), "Unarchived", as_json, idle="not archived")
+    report(organizing.unarchive(open_store(home=home), *cards), "Unarchived", as_json, idle="not archived")

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from burr_md.cards import editing
+from burr_md.cards import organizing
+from burr_md.cli import completion
 from burr_md.cli.card_output import report
 from burr_md.cli.options import AsJson, CardArguments, Global, UnusedWidth
 from burr_md.store.store import open_store
@@ -11,7 +12,14 @@ from burr_md.store.store import open_store
 def move(
     cards: CardArguments,
     to: Annotated[
-        str | None, typer.Option("--to", "--parent", metavar="CARD", help="The new parent, or root.")
+        str | None,
+        typer.Option(
+            "--to",
+            "--parent",
+            metavar="CARD",
+            help="The new parent, or root.",
+            autocompletion=completion.cards,
+        ),
     ] = None,
     at: Annotated[
         int | None, typer.Option(metavar="N", help="The place among active siblings, from 0.")
@@ -21,7 +29,7 @@ def move(
     width: UnusedWidth = None,
 ) -> None:
     """Move cards to another parent, or with --at alone reorder them."""
-    outcome = editing.move(open_store(home=home), *cards, to=to, at=at)
+    outcome = organizing.move(open_store(home=home), *cards, to=to, at=at)
     where = "" if to is None and at is not None else f" to {to or 'root'}"
     report(
         outcome,

@@ -29,6 +29,6 @@ def path(
         say(str(on_disk))
     else:
         raise BurrError(
-            f"{quoted(note.title)} is only a folder: {found.store.root / note.folders[0]}",
+            f"{quoted(note.title)} is only a folder: {found.store.file(note.folders[0])}",
             "It gets its file when it is first changed, as by `burr edit`.",
         )

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from burr_md.cli import card_options as options
 from burr_md.cli.options import AsJson, Global, IncludeArchived, either, nearest_store
 from burr_md.cli.terminal import long_text, paint, safe, say_json, short_path, show
 from burr_md.recall import search as recall
@@ -19,9 +20,13 @@ def search(
     kind: Annotated[
         str | None, typer.Option(help="Only card, playbook, signal, lesson or candidate.")
     ] = None,
-    under: Annotated[
-        str | None, typer.Option(metavar="CARD", help="Only this card and those below it.")
-    ] = None,
+    tag: options.Tagged = None,
+    no_tag: options.NotTagged = None,
+    where: options.Where = None,
+    since: options.Since = None,
+    under: options.Under = None,
+    links_to: options.LinksTo = None,
+    orphans: options.Orphans = False,
     limit: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10,
     include_archived: IncludeArchived = False,
     home: Global = False,
@@ -35,9 +40,9 @@ def search(
         open_store(home=True).alone() if home else nearest_store(),
         long_text(text),
         kind=kind,
-        under=under,
         limit=limit,
         include_archived=include_archived,
+        **options.filters(tag, no_tag, where, since, under, links_to, orphans),
     )
     if as_json:
         say_json({"results": [_hit_json(hit) for hit in hits]})

@@ -14,7 +14,7 @@ def tidy(
     store = open_store(home=home)
     tidied = tidying.tidy(store, dry_run=dry_run)
     if as_json:
-        rows = [{"id": t.id, "from": store.root / t.old_path, "to": store.root / t.new_path} for t in tidied]
+        rows = [{"id": t.id, "from": store.file(t.old_path), "to": store.file(t.new_path)} for t in tidied]
         say_json({"tidied": rows, "dryRun": dry_run})
         return
     for each in tidied:

@@ -23,7 +23,12 @@ _WINDOWS_NAME = re.compile(r'(?i)[<>:"|?*\\\x00-\x1f]|[. ]$|^(con|prn|aux|nul|co
 def duplicate_ids(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     tree = snapshot.tree
     claims = ((note, tree.with_id(claimed_id(note.key, note.facts))) for note in tree.filed() if note.is_copy)
-    copies = {copy: original for copy, original in claims if original}
+    # In place, `id` is another tool's key. Docusaurus, for one, wants it unique only within a folder.
+    copies = {
+        copy: original
+        for copy, original in claims
+        if original and not (tree.in_place and copy.kind == "card")
+    }
     twins = {
         copy: original for copy, original in copies.items() if _is_twin(snapshot, copy, original, copies)
     }
@@ -37,7 +42,7 @@ def duplicate_ids(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
             )
         else:
             remedy, mend = f"{BY_FIX} to give it an id of its own.", partial(_give_new_id, copy)
-        yield Finding("duplicate", store.root / (copy.path or ""), line, problem, remedy, mend)
+        yield Finding("duplicate", store.file(copy.path), line, problem, remedy, mend)
 
 
 def _is_twin(snapshot: Snapshot, copy: Note, original: Note, copies: dict[Note, Note]) -> bool:
@@ -68,7 +73,7 @@ def _give_new_id(copy: Note, change: Change) -> None:
 
 def misplaced_children(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     tree = snapshot.tree
-    for card in tree.root.descendants():
+    for card in () if tree.in_place else tree.root.descendants():
         strays = [folder for folder in card.folders if folder_of(folder) != folder_of(card.path or folder)]
         if card.is_removed:
             remedy = f"Bring it back with `burr restore {card.id}`, or `burr move` its children."
@@ -84,13 +89,11 @@ def misplaced_children(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
                 f"Children of {quoted(card.title)} lie apart from it, in {(strays or card.folders)[-1]}."
             )
             remedy = f"{BY_FIX} to bring them beside it."
-            yield Finding("misplaced", store.root / card.path, 1, problem, remedy, partial(_gather, card))
+            yield Finding("misplaced", store.file(card.path), 1, problem, remedy, partial(_gather, card))
 
 
 def _first_file(store: Store, card: Note) -> Path:
-    return store.root / next(
-        (note.path for note in (card, *card.descendants()) if note.path), card.folders[0]
-    )
+    return store.file(next((note.path for note in (card, *card.descendants()) if note.path), card.folders[0]))
 
 
 def _gather(card: Note, change: Change) -> None:
@@ -100,20 +103,21 @@ def _gather(card: Note, change: Change) -> None:
 
 def unportable_paths(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     """Each is reported where it starts, and not again for everything below."""
-    prefix = len(str(store.root.relative_to(store.checkout.top))) + 1 if store.checkout else len(".burr/")
+    top = store.checkout.top if store.checkout else store.root.parent
+    or_tidy = "" if snapshot.roots.in_place else ", or run `burr tidy`"
     reported: list[str] = []
     spellings: dict[str, str] = {}
     for path in sorted(snapshot.files):
         if path.startswith(tuple(reported)):
             continue
-        if (length := prefix + len(path)) > _WINDOWS_PATH:
+        if (length := len(snapshot.roots.locate(path)) - len(str(top)) - 1) > _WINDOWS_PATH:
             problem = f"Its path of {length} characters is too long for a clone on Windows."
-            remedy = "Move it less deep, or run `burr tidy` to shorten the names."
+            remedy = f"Move it less deep{or_tidy}."
         elif any(_WINDOWS_NAME.search(part) for part in path.split("/")):
-            problem, remedy = "Windows does not allow this name.", "Rename it, or run `burr tidy`."
+            problem, remedy = "Windows does not allow this name.", f"Rename it{or_tidy}."
         elif (other := spellings.setdefault(folded(path), path)) != path:
             problem, remedy = f"On macOS and Windows it is the same file as {other}.", "Rename one of them."
         else:
             continue
         reported.append(f"{path.rpartition('.')[0]}/")
-        yield Finding("path", store.root / path, 1, problem, remedy)
+        yield Finding("path", store.file(path), 1, problem, remedy)

@@ -11,6 +11,7 @@ from burr_md.store.history.repository import History, no_history
 from burr_md.store.layout.location import checkout_at
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
+from burr_md.store.write.auto_commit import own_folders
 from burr_md.text.wording import count
 
 
@@ -25,9 +26,9 @@ def ignored_notes(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
         "--others",
         "--ignored",
         "--exclude-standard",
-        f":(literal){store.root}",
+        *own_folders(store),
     )
-    ours = {os.path.relpath(store.root / note.key, checkout.top) for note in snapshot.tree.filed()}
+    ours = {os.path.relpath(store.file(note.key), checkout.top) for note in snapshot.tree.filed()}
     paths = [os.fsencode(f"./{path}\0") for path in untracked.split("\0") if path in ours]
     fields = ask_checkout(
         checkout.top, "check-ignore", "-z", "--verbose", "--stdin", stdin=b"".join(paths)

@@ -1,10 +1,8 @@
 """Checks on what is inside each file."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 
-from burr_md.cards.links import links_in
 from burr_md.errors import BurrError, FileSyntaxError
 from burr_md.notices import track
 from burr_md.redaction import find_secrets
@@ -12,7 +10,7 @@ from burr_md.settings import checked, flatten
 from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store.layout import disk
 from burr_md.store.layout.config import config_files, read_config, require_known_format
-from burr_md.store.layout.names import UNMERGED, base_name
+from burr_md.store.layout.names import UNMERGED
 from burr_md.store.notes.parsing import faults_of
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
@@ -24,7 +22,7 @@ from burr_md.text.encoding import decode
 def unreadable_files(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     for path, reason in snapshot.skipped().items():
         yield Finding(
-            "skipped", store.root / path, 1, f"Skipped: {reason}.", "Replace it, or move it out of the store."
+            "skipped", store.file(path), 1, f"Skipped: {reason}.", "Replace it, or move it out of the store."
         )
 
 
@@ -33,13 +31,13 @@ def unmerged_saves(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
         if path.endswith(UNMERGED):
             problem = "This was saved while burr was changing the same lines."
             yield Finding(
-                "unmerged", store.root / path, 1, problem, "Copy what you need from it, and delete it."
+                "unmerged", store.file(path), 1, problem, "Copy what you need from it, and delete it."
             )
 
 
 def frontmatter(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    for note in snapshot.tree.where("conflict OR is_faulty"):
-        path = store.root / note.key
+    for note in snapshot.tree.where("is_marked"):
+        path = store.file(note.key)
         if line := note.facts.conflict:
             remedy = "Keep the side that is right, and delete the marker lines."
             yield Finding("conflict", path, line, "It holds conflict markers.", remedy)
@@ -57,28 +55,6 @@ def _quote_title(note: Note, change: Change) -> None:
     change.edit(note).quote("title")
 
 
-def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    """A link may lead to the project's files. What lies beyond the project is not looked at."""
-    limit = store.checkout.top if store.checkout else store.root
-    by_name: dict[str, list[str]] = {}
-    for path in snapshot.files:
-        by_name.setdefault(base_name(path), []).append(path)
-    for link in links_in(snapshot):
-        target = os.path.normpath(store.root / link.resolved())
-        if (
-            not target.startswith(f"{limit}{os.sep}")
-            or os.path.lexists(target)
-            or os.path.lexists(f"{target}.md")
-        ):
-            continue
-        remedy = "Correct the link, or remove it."
-        if len(namesakes := by_name.get(base_name(link.target), [])) == 1:
-            remedy = f"It may mean {os.path.relpath(namesakes[0], os.path.dirname(link.path))}"
-        yield Finding(
-            "link", store.root / link.path, link.line, f"The link to {link.target} leads nowhere.", remedy
-        )
-
-
 def secrets(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     flag = " --global" if store.is_home else ""
     for note in track("Looking for secrets", snapshot.tree.filed()):
@@ -87,7 +63,7 @@ def secrets(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
         for kind, start, _, _ in find_secrets(text):
             line, counted = line + text.count("\n", counted, start), start
             remedy = f"Revoke it, take it out, then run `burr purge {note.id}{flag}`."
-            yield Finding("secret", store.root / note.key, line, f"This looks like a {kind}.", remedy)
+            yield Finding("secret", store.file(note.key), line, f"This looks like a {kind}.", remedy)
 
 
 def settings(store: Store, snapshot: Snapshot) -> Iterator[Finding]:

@@ -45,8 +45,8 @@ def private_leftovers(store: Store) -> list[str]:
     found = [name for name in _PRIVATE if os.path.lexists(store.root / name)]
     notes = [
         file.path
-        for file in snapshot.catalog.files("id = ''")
-        if names.kind_of(file.path) not in (None, "card")
+        for file in snapshot.catalog.files("1")
+        if not file.facts.id and names.kind_of(file.path) not in (None, "card")
     ]
     if not found and not any(
         b"\nsignature:" in snapshot.read(path) or path.endswith(".json") for path in notes

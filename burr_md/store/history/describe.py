@@ -36,7 +36,9 @@ def counterpart(note: Note, home: Snapshot, other: Snapshot) -> Note | None:
 
     def stayed(path: str | None) -> bool:
         ours, theirs = (side.tree.at(path or "") for side in (home, other))
-        return bool(ours and theirs and (ours.id == theirs.id or ours.facts.id == theirs.facts.id))
+        if ours is None or theirs is None:
+            return False
+        return ours.id == theirs.id or ((ours.is_copy or theirs.is_copy) and ours.facts.id == theirs.facts.id)
 
     if stayed(note.path):
         return other.tree.at(note.key)
@@ -61,7 +63,8 @@ def describe(before: Snapshot, after: Snapshot, paths: list[str]) -> tuple[str, 
     deeds: dict[str, list[str]] = {"add": [], "edit": [], "move": [], "remove": []}
     for versions in touched:
         old, new = versions
-        verb = "add" if not old else "remove" if not new else "move" if old.blob == new.blob else "edit"
+        is_move = old and new and (old.blob == new.blob or (old.path != new.path and not old.facts.id))
+        verb = "add" if not old else "remove" if not new else "move" if is_move else "edit"
         deeds[verb].append(versions.latest.title)
     parts = [f"{verb} {naming(titles, 'note')}" for verb, titles in deeds.items() if titles]
     others = [path for path in paths if not names.is_note_name(path)]

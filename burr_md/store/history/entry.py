@@ -27,6 +27,7 @@ class Entry:
     ids: tuple[str, ...] = ()
     reverts: str | None = None  # the token of the change that this one reverses
     project: str | None = None  # in the home store, the project that the command was run from
+    renamed: Mapping[str, str] = field(default_factory=dict, hash=False)  # ids that a move changed
     token: str = field(default_factory=lambda: os.urandom(8).hex())
     time: str = field(default_factory=timestamp)
     rev: str = ""

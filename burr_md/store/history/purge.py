@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from burr_md.store.history.describe import filed
 from burr_md.store.history.entry import Entry
+from burr_md.store.history.moves import changes_to
 from burr_md.store.history.repository import History, Update, deletions_first
 from burr_md.store.layout import names
 from burr_md.store.notes.facts import claimed_id
@@ -30,18 +31,24 @@ def erase_past(history: History, purge: Entry, now: Snapshot) -> dict[str, bytes
 
 class _Erasure:
     def __init__(self, history: History, note_id: str, current: Note | None, present: str | None) -> None:
-        self._id, self._present = note_id, present
+        self._present = present
         self._stem = current.stem if current else note_id
         self._entries = list(history.entries())[::-1]
         self._updates = history.updates() if self._entries else {}
-        touched = (self._updates[entry.rev] for entry in self._entries if note_id in entry.ids)
+        ids_then = {entry.rev: then for entry, then in changes_to(note_id, reversed(self._entries))}
         suspects = {
-            (path, blob) for updates in touched for path, blob in updates if blob and names.is_note_name(path)
+            (path, blob, then)
+            for rev, then in ids_then.items()
+            for path, blob in self._updates[rev]
+            if blob and names.is_note_name(path)
         }
+        self._ids_then = ids_then
         facts = {
-            blob: read_facts(data) for blob, data in history.blobs({blob for _, blob in suspects}).items()
+            blob: read_facts(data) for blob, data in history.blobs({blob for _, blob, _ in suspects}).items()
         }
-        self.versions = {(path, blob) for path, blob in suspects if claimed_id(path, facts[blob]) == note_id}
+        self.versions = {
+            (path, blob) for path, blob, then in suspects if claimed_id(path, facts[blob]) == then
+        }
         notes = [Note(note_id, path, "card", facts[blob]) for path, blob in self.versions]
         # A title lives on in the summaries of changes, and as a slug in the names of the file and its folder.
         self._titles = {quoted(note.title) for note in notes} - {quoted(current.title) if current else ""}
@@ -55,7 +62,7 @@ class _Erasure:
             summary = entry.summary
             for title in self._titles:
                 summary = summary.replace(title, '"(purged)"')
-            if entry.ids == (self._id,):  # nothing of it is left to undo
+            if entry.ids == (self._ids_then.get(entry.rev),):  # nothing of it is left to undo
                 entry = replace(entry, kind="purge", reverts=None)
             yield replace(entry, summary=summary), list(deletions_first(blobs))
 

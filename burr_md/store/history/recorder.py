@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from burr_md.errors import StaleError
 from burr_md.notices import notify, track
@@ -12,10 +11,13 @@ from burr_md.store.history.branch import DETACHED
 from burr_md.store.history.describe import describe
 from burr_md.store.history.entry import Applied, Entry, Kind
 from burr_md.store.history.git import GitError, ask_checkout
+from burr_md.store.history.moves import moved_by_hand, renamed_ids, with_later_ids
 from burr_md.store.history.progress import is_up_to_date, read_progress, write_progress
 from burr_md.store.history.repository import History, Update, deletions_first
 from burr_md.store.layout import disk
 from burr_md.store.layout.location import find_checkout
+from burr_md.store.layout.names import CONFIG
+from burr_md.store.layout.roots import Roots, stated_folder
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.text.dates import timestamp
 from burr_md.text.wording import count
@@ -24,9 +26,9 @@ from burr_md.text.wording import count
 class Recorder:
     """Writes a store's history. Whoever makes one holds the store's lock."""
 
-    def __init__(self, history: History, root: Path, branch: str | None) -> None:
+    def __init__(self, history: History, roots: Roots, branch: str | None) -> None:
         self.history = history
-        self._root = root
+        self._roots = roots
         self._branch = branch
         self._is_complete = False
         self._head = history.head()
@@ -163,13 +165,23 @@ class Recorder:
         paths = before.differing(snapshot)
         self._is_complete = True
         if paths:
-            summary, ids = describe(before, snapshot, paths)
+            renamed = {}
+            with suppress(StaleError):
+                renamed = renamed_ids(
+                    before, snapshot, moved_by_hand(before, snapshot, paths, self.history.blobs)
+                )
+            summary, ids = describe(with_later_ids(before, renamed), snapshot, paths)
             kind: Kind = "outside"
             if not self._head:
                 kind, summary = "start", f"start with {count(len(ids), 'note')}"
+            elif self._has_other_cards(before, snapshot):
+                notes = snapshot.catalog.rows("SELECT count(claimed_id) FROM files")[0][0]
+                kind, summary = "start", f"start with {count(notes, 'note')} in {self._roots.cards.name}"
             elif self._switched():
                 kind, summary = "switch", f"switch to {self._branch}: {summary}"
-            self._commit(Entry(summary, kind, self._branch, ids), self._contents(paths, snapshot))
+            self._commit(
+                Entry(summary, kind, self._branch, ids, renamed=renamed), self._contents(paths, snapshot)
+            )
         self._mark(snapshot)
 
     def _contents(self, paths: Collection[str], snapshot: Snapshot) -> Iterator[Update]:
@@ -180,7 +192,15 @@ class Recorder:
             except StaleError:
                 # It has changed again since the snapshot, so the next command will compare afresh.
                 self._is_complete = False
-                yield path, disk.read_if_present(self._root / path)
+                yield path, disk.read_if_present(self._roots.file(path))
+
+    def _has_other_cards(self, before: Snapshot, now: Snapshot) -> bool:
+        """Whether the cards' folder is another. Undoing that would write one folder's notes into the other."""
+        old, new = (file.blob if (file := side.catalog.file(CONFIG)) else "" for side in (before, now))
+        if old == new:
+            return False
+        earlier = self.history.blobs([old] if old else []).get(old, b"")
+        return stated_folder(earlier) != stated_folder(disk.read_if_present(self._roots.file(CONFIG)) or b"")
 
     def _switched(self) -> bool:
         """Whether a change of branch, rather than a person, is likely to have changed the files."""
@@ -188,14 +208,14 @@ class Recorder:
         last = progress.branch if progress else next(self.history.entries()).branch
         if last == self._branch:
             return False
-        checkout = find_checkout(self._root.parent)
+        checkout = find_checkout(self._roots.root.parent)
         if last is None or checkout is None:
             return True
         # A new branch starts with the same store as the old one, so what differs on it was done by hand.
         sides = (last.removeprefix(DETACHED), "HEAD")
-        old, new = (
-            ask_checkout(checkout.top, "ls-tree", "--end-of-options", side, str(self._root)) for side in sides
-        )
+        folders = [str(self._roots.root), str(self._roots.cards)]
+        command = ("--literal-pathspecs", "ls-tree", "-r", "--end-of-options")
+        old, new = (ask_checkout(checkout.top, *command, side, *folders) for side in sides)
         return old != new
 
     def _mark(self, snapshot: Snapshot) -> None:

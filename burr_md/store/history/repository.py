@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from datetime import datetime
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from burr_md.errors import BurrError, UnknownError
 from burr_md.notices import notify
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.git import GitError, private_repo, run_private
+from burr_md.store.history.moves import renamed_since, with_later_ids
 from burr_md.store.history.progress import REF, read_head
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.folders import Layout
@@ -35,6 +36,7 @@ class History:
         """Only the holder of the store's `lock` may write."""
         self.path = path
         self._lock = lock
+        self._entries: dict[str, Entry] = {}
 
     def _git(self, *args: str, stdin: Iterable[bytes] | None = None) -> bytes:
         self._require_own_config()
@@ -119,10 +121,12 @@ class History:
         """Every change, newest first, fetched in growing pages."""
         start, size = self.head(), 16
         while start:
-            with self._repo() as repo:
-                page = [_entry_of(commit) for commit in repo.iter_commits(start, max_count=size)]
-            yield from page
-            start, size = page[-1].parent, size * 4
+            if start not in self._entries:
+                with self._repo() as repo:
+                    page = [_entry_of(commit) for commit in repo.iter_commits(start, max_count=size)]
+                self._entries, size = self._entries | {entry.rev: entry for entry in page}, size * 4
+            yield self._entries[start]
+            start = self._entries[start].parent
 
     def entry(self, rev: str) -> Entry:
         """The change that a user named by its hash, or as `HEAD~2`."""
@@ -165,7 +169,7 @@ class History:
         return {blob: data for blob, data in found.items() if names.blob_id(data) == blob}
 
     def snapshot(self, rev: str, current: Snapshot) -> Snapshot:
-        """The store as it was after `rev`. Only the notes that differ from `current` are read and parsed."""
+        """The store as it was after `rev`, with today's ids. Only the notes that differ from `current` are parsed."""
         files = self.files(rev)
         differing = {path: blob for path, blob in files.items() if current.files.get(path) != blob}
         contents = self.blobs(set(differing.values()).difference(current.files.values()))
@@ -179,7 +183,11 @@ class History:
                 raise GitError("cat-file", f"history has lost {path}")
             return contents[blob]
 
-        return current.after((dict.fromkeys(current.files.keys() - files.keys()) | differing).items(), read)
+        past = current.after((dict.fromkeys(current.files.keys() - files.keys()) | differing).items(), read)
+        later = (
+            takewhile(lambda entry: entry.rev != rev, self.entries()) if rev not in ("", self.head()) else ()
+        )
+        return with_later_ids(past, renamed_since(later))
 
     def diff(self, entry: Entry) -> bytes:
         options = ("--root", "--no-commit-id", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv")

@@ -47,7 +47,8 @@ class _Reversal:
                 self._bring_back(old, current)
             elif new and current:
                 self._take_away(new, current)
-        self._refuse_orphans()
+        if not self.now.roots.in_place:  # where a folder needs no card
+            self._refuse_orphans()
         self._refuse_loops()
         self._reverse_other_files()
 
@@ -87,6 +88,9 @@ class _Reversal:
         if _parent_id(current) not in (_parent_id(new), _parent_id(old)):
             raise self._refuse(current, "has been moved since")
         place = self._old_place(old)
+        if old.is_inside or new.is_inside or current.is_inside:  # each file of its folder goes back by itself
+            self.change.put_file(current.key, place)
+            return
         folder = old.folders[0] if old.folders else names.without_extension(old.path or "")
         self.change.put(current, place, names.base_name(folder))
         self.leaving.add(current)
@@ -169,9 +173,9 @@ def _parent_id(note: Note) -> str | None:
 
 
 def _position(snapshot: Snapshot, path: str | None) -> tuple[str, str]:
-    """A path as the id of the nearest card with a file above it, and the rest. Moving that card keeps it."""
+    """A path as the id of the nearest card above it that has a file beside its folder, and the rest."""
     path = path or ""
     owner, folder = snapshot.tree.owner_of(path)
-    while owner is not None and owner.id and owner.path is None:
+    while owner is not None and owner.id and (owner.path is None or owner.is_inside):
         owner, folder = snapshot.tree.owner_of(folder)
     return (owner.id, path[len(folder) :]) if owner and owner.id else ("", path)

@@ -4,15 +4,21 @@ import errno
 import os
 import stat
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO
 
 from burr_md.errors import BurrError
+from burr_md.store.layout import names
 
 NOTE_LIMIT = 5 * 1024 * 1024
 ATTACHMENT_LIMIT = 100 * 1024 * 1024
+
+NO_STAMP = 0
+STATS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 _CHUNK = 256 * 1024
 
@@ -53,7 +59,7 @@ def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
 
 
 @contextmanager
-def checksummed(path: Path, version: int) -> Iterator[Path]:
+def checksummed(path: Path, version: str) -> Iterator[Path]:
     """Yield a draft to write. It is given a checksum at its end, and then takes the place of `path`."""
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}.tmp")
     try:
@@ -65,19 +71,47 @@ def checksummed(path: Path, version: int) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def has_checksum(path: Path, version: int) -> bool:
+def has_checksum(path: Path, version: str) -> bool:
     """Whether a file is as `checksummed` left it, for the same `version`."""
     with open(os.open(path, os.O_RDONLY | NO_FOLLOW), "rb", buffering=0) as file:
         return _checksum(file, os.fstat(file.fileno()).st_size - 4, version) == file.read()
 
 
-def _checksum(file: BinaryIO, size: int, version: int) -> bytes:
-    import zlib
-
-    checksum = version
+def _checksum(file: BinaryIO, size: int, version: str) -> bytes:
+    checksum = zlib.crc32(os.fsencode(version))
     for start in range(0, size, _CHUNK):
         checksum = zlib.crc32(file.read(min(_CHUNK, size - start)), checksum)
     return checksum.to_bytes(4)
+
+
+def stamp(status: os.stat_result, now: int) -> int:
+    """A number that changes when a file does.
+
+    A file that changed within the clock's last tick could change again and look the same, so it has none yet.
+    A round time suggests FAT, whose clock ticks every two seconds.
+    """
+    tick = 20_000_000 if status.st_ctime_ns % 10_000_000 else 2_000_000_000
+    return NO_STAMP if -2_000_000_000 < now - status.st_ctime_ns < tick else hash(STATS(status))
+
+
+def stamp_of(path: Path | str | None) -> int:
+    """Every missing file has the same stamp."""
+    try:
+        return stamp(os.stat(path or ""), time.time_ns())
+    except OSError:
+        return 1
+
+
+def why_untracked(name: str, status: os.stat_result) -> str | None:
+    """None for a file or folder that burr tracks, and "" for one that it passes over without a word."""
+    if names.is_dropping(name):
+        return ""
+    if not stat.S_ISREG(status.st_mode) and not stat.S_ISDIR(status.st_mode):
+        return "it is a link" if stat.S_ISLNK(status.st_mode) else "it is not an ordinary file or folder"
+    is_large = status.st_size > NOTE_LIMIT and stat.S_ISREG(status.st_mode)
+    if is_large and (status.st_size > ATTACHMENT_LIMIT or names.is_note_name(name)):
+        return f"it is too large ({status.st_size / 2**20:.1f} MB; a note may be 5 MB, an attachment 100 MB)"
+    return None
 
 
 def open_folder(path: str) -> int | None:

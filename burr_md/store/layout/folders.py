@@ -9,6 +9,7 @@ from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.store.layout import disk, location
 from burr_md.store.layout.location import Checkout
+from burr_md.store.layout.roots import Roots, roots_of
 
 
 class Layout:
@@ -26,6 +27,14 @@ class Layout:
     @cached_property
     def checkout(self) -> Checkout | None:
         return None if self.is_home else location.find_checkout(self.root.parent)
+
+    @cached_property
+    def roots(self) -> Roots:
+        return roots_of(self.root, is_home=self.is_home)
+
+    def file(self, path: str | None) -> Path:
+        """Where one of a snapshot's paths lies on disk."""
+        return self.roots.file(path or "")
 
     @cached_property
     def home_root(self) -> Path:
@@ -100,6 +109,6 @@ class Layout:
 
     def report_skipped(self, reasons: dict[str, str]) -> None:
         for path, reason in list(reasons.items())[:5]:
-            self.say_once(f"Skipped {self.root / path}: {reason}.")
+            self.say_once(f"Skipped {self.file(path)}: {reason}.")
         if len(reasons) > 5:
             self.say_once(f"Skipped {len(reasons) - 5} more files; `burr doctor` lists them.")

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+import zlib
 
 from burr_md.text.encoding import well_formed
 
@@ -22,6 +23,15 @@ FOLDERS = {
     "candidates": "candidate",
     "archive": "knowledge",
 }
+
+# In place, a note with one of these names, or with its folder's, is that folder's card. The first wins.
+FOLDER_NOTES = ("readme", "index", "_index")
+
+# In place, the kinds of file that belong to the notes that link to them. Source code that a note links to does not.
+_ATTACHMENTS = frozenset(
+    """apng avif bmp gif heic ico jpeg jpg png svg tif tiff webp  3gp flac m4a mkv mov mp3 mp4 ogg ogv opus wav webm
+    csv doc docx epub odp ods odt pdf ppt pptx xls xlsx zip  base canvas drawio excalidraw""".split()
+)
 
 _SLUG_BYTES = 40
 _PATH_BYTES = 150
@@ -56,6 +66,19 @@ def without_id(stem: str) -> str:
     return stem[:-9] if id_in_name(stem) else stem
 
 
+def plain_name(stem: str) -> str:
+    """A file's or folder's name as a title. Notion ends every name with the 32 digits of an id."""
+    return re.sub(r"(?<=\S) [0-9a-f]{32}$", "", stem) if len(stem) > 33 else stem
+
+
+def says_more(stem: str, title: str) -> bool:
+    """Whether a name that a person chose has a word that the title lacks."""
+    name, words = (
+        set(re.findall(r"[^\W_]+", folded(re.sub("['’]", "", text)))) for text in (plain_name(stem), title)
+    )
+    return not id_in_name(stem) and not name <= words
+
+
 def id_from_path(stem_path: str) -> str:
     """The id of a file (less its extension) or folder that states none."""
     return id_in_name(base_name(stem_path)) or hashed_id(stem_path)
@@ -72,6 +95,11 @@ def blob_id(data: bytes) -> str:
     import hashlib
 
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def digest_of(path: str, blob: str) -> int:
+    """A store's digest is an XOR of these, so that a change needs only its own paths hashed."""
+    return int(blob_id(f"{blob}{path}".encode("utf-8", "surrogateescape")), 16)
 
 
 def slug(title: str) -> str:
@@ -93,6 +121,34 @@ def new_stem(title: str, note_id: str, folder: str) -> str:
     stem = f"{slug(title)}-{note_id}".lstrip("-")
     below_top = f"{folder}/{stem}.md".partition("/")[2]
     return stem if len(os.fsencode(below_top)) <= _PATH_BYTES else note_id
+
+
+def stem_in_place(title: str) -> str:
+    """The title itself, less what some system, or a wiki link, does not allow in a name."""
+    allowed = "".join(c if c.isprintable() and c not in '/\\:*?"<>|#^[]' else " " for c in title)
+    stem = " ".join(allowed.split()).encode()[:120].decode(errors="ignore").lstrip(".~ ").rstrip(". ")
+    # Windows keeps some names for devices, and eight digits at the end would be taken for an id.
+    is_special = (
+        re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem)
+        or id_in_name(stem)
+        or is_dropping(stem or "?")
+    )
+    return f"{stem.replace('.', ' ')} note" if is_special else stem or "Untitled"
+
+
+def is_attachment_name(name: str) -> bool:
+    return name.rpartition(".")[2].lower() in _ATTACHMENTS and "." in name
+
+
+def link_name(path: str) -> str:
+    """What a link calls a file: its name in comparable form, with the extension unless it is a note."""
+    name = base_name(path)
+    return comparable(without_extension(name) if is_note_name(name) else name)
+
+
+def name_key(path: str) -> int:
+    """A number for a file's `link_name`, which keeps the catalog small. Two names may share one."""
+    return zlib.crc32(link_name(path).encode())
 
 
 def is_note_name(name: str) -> bool:

@@ -1,13 +1,14 @@
 """A note's text, edited in place: whatever an edit is not about keeps its bytes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from burr_md.store.notes.headers import split_note
+from burr_md.store.notes.headers import lists, split_note
 from burr_md.store.notes.headers.base import Fault
 from burr_md.store.notes.headers.yaml_header import scalar
-from burr_md.text.encoding import detect, encode, readable, well_formed
+from burr_md.text.encoding import detect, encode, readable, unify_line_ends, well_formed
+from burr_md.text.markdown import Markdown, as_heading
 
 
 class Document:
@@ -35,6 +36,10 @@ class Document:
         return readable(self._header.text + self._rest, self._newline)
 
     @property
+    def header_text(self) -> str:
+        return self._header.text
+
+    @property
     def header_length(self) -> int:
         return len(self._header.text)
 
@@ -58,13 +63,48 @@ class Document:
         """Each key's value as it stands in the file."""
         return {part.key: part.source for part in reversed(self._header.parts) if part.key}
 
+    def value_sources(self) -> Iterator[tuple[int, str]]:
+        """Each value exactly as it stands in the file, with its offset there."""
+        at = len(self._header.opening)
+        for part in self._header.parts:
+            if part.key:
+                yield (
+                    at + part.value_at,
+                    well_formed(part.text[part.value_at :].rstrip().removesuffix(part.comment)),
+                )
+            at += len(part.text)
+
+    def spelling(self, key: str) -> str:
+        """A key in the case in which it was typed."""
+        label = part.text[: part.value_at] if (part := self._header.part(key)) else ""
+        typed = label.strip().rstrip(":=").strip().strip("'\"")
+        return typed if typed.lower() == key else key
+
     def remarks(self) -> list[str]:
         """What the frontmatter has besides its keys: comments, blank lines, stray lines and TOML's tables."""
         return self._header.remarks()
 
     def set(self, key: str, value: object) -> None:
-        if self.values.get(key) != value:
+        """A new key is written in the case that it is given in."""
+        if self.values.get(key.lower()) != value:
             self._header.set(key, value)
+
+    def add_item(self, key: str, item: str) -> bool:
+        """Put an item at the end of a list. False if the value is no list that has items."""
+        return self._edit_list(key, lambda source: lists.with_item(source, self._header.spell_item(item)))
+
+    def remove_item(self, key: str, is_unwanted: Callable[[str], bool]) -> bool:
+        """Take an item out of a list. False if the value is no list with that item and another."""
+        return self._edit_list(key, lambda source: lists.without_item(source, is_unwanted))
+
+    def _edit_list(self, key: str, edit: Callable[[str], str | None]) -> bool:
+        if not (part := self._header.part(key)) or not isinstance(self.values.get(key), list):
+            return False
+        source = unify_line_ends(part.text[part.value_at :])
+        ending = "" if source.endswith("\n") else "\n"  # a member of JSON has none
+        if edited := edit(source + ending):
+            self._header.put(part._replace(text=part.text[: part.value_at] + edited.removesuffix(ending)))
+        return bool(edited)
 
     def quote(self, key: str) -> None:
         """Turn a value that is not valid in its language into the text that burr reads it as."""
@@ -89,7 +129,38 @@ class Document:
             self._header.duplicate(part, name)
 
     def unset(self, key: str) -> None:
-        self._header.unset(key)
+        """Frontmatter goes with its last key, unless the body would then be taken for some."""
+        if self._header.part(key):
+            self._header.unset(key)
+            if not self._header.parts and not (none := split_note(self._rest)[0]).text:
+                self._header, none.newline = none, self._newline
+
+    @property
+    def exact_body(self) -> Markdown:
+        """The body with the file's own line ends, so that its offsets are good for `splice`."""
+        return Markdown(well_formed(self._rest.replace("\r", "\n") if self._newline == "\r" else self._rest))
+
+    def splice(self, edits: Mapping[tuple[int, int], str]) -> None:
+        """Replace spans of the whole file."""
+        text, pieces, at = self._header.text + self._rest, [], 0
+        for (start, end), new in sorted(edits.items()):
+            pieces += [text[at:start], well_formed(new).replace("\n", self._newline)]
+            at = end
+        self._header, self._rest = split_note("".join(pieces) + text[at:])
+
+    def replace(self, old: str, new: str) -> None:
+        """Replace the first `old` in the body."""
+        start = self.header_length + well_formed(self._rest).index(typed := old.replace("\n", self._newline))
+        self.splice({(start, start + len(typed)): new})
+
+    def set_heading(self, title: str) -> None:
+        """Change the words of the heading that opens the note, which keeps its marks."""
+        heading, offset = (body := self.exact_body).title, self.header_length
+        assert heading is not None
+        source = body.text[heading.start : heading.end].rstrip()
+        words = re.fullmatch(r"#[ \t]+(.*?)(?:[ \t]+#+)?|((?s:.*?))\s+=+", source)
+        start, end = words.span(words.lastindex or 0) if words else (0, len(source))
+        self.splice({(offset + heading.start + start, offset + heading.start + end): as_heading(title)})
 
     @property
     def body(self) -> str:

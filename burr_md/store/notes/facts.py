@@ -1,5 +1,6 @@
 """What a note's bytes say of it, apart from where it lies. This is what the catalog keeps."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from burr_md.store.layout import names
@@ -22,14 +23,20 @@ class Facts(NamedTuple):
     learned: bool = False
     is_faulty: bool = False  # `doctor` has something to say about the frontmatter
 
+    @property
+    def is_marked(self) -> bool:
+        """Few files have any of these marks, and the catalog can list them without looking at the others."""
+        return bool(self.pinned or self.replaces or self.conflict or self.skipped or self.is_faulty)
+
 
 class Parsed(NamedTuple):
-    """A note's facts, and its rows in the catalog's other tables."""
+    """A note's facts, and its rows in the catalog's other tables, which have these names."""
 
     facts: Facts
-    links: tuple[tuple[int, str, str], ...] = ()  # the line, the kind and the target
-    tags: tuple[str, ...] = ()
-    fields: tuple[tuple[str, str], ...] = ()  # a list gives one pair for each item
+    links: Sequence[tuple[int, str, str, int]] = ()  # the line, the kind, the target and the key of its name
+    tags: Sequence[tuple[str, str]] = ()  # in comparable form, and as typed
+    fields: Sequence[tuple[str, str, str]] = ()  # the key in lower case and as typed, and the value as JSON
+    tasks: Sequence[tuple[int, str]] = ()  # the open ones, by line
 
 
 def claimed_id(path: str, facts: Facts) -> str:
@@ -42,6 +49,10 @@ def kind_of_note(path: str, facts: Facts) -> str:
     return facts.kind if is_lesson else names.kind_of(path) or "card"
 
 
-def title_of_note(path: str, facts: Facts) -> str:
-    stem = names.base_name(names.without_extension(path))
-    return facts.title or names.without_id(stem) or stem
+def title_of_note(path: str, facts: Facts, in_place: bool = False) -> str:
+    if facts.title:
+        return facts.title
+    *folders, stem = names.without_extension(path).split("/")
+    if in_place and len(folders) > 1 and stem.lower() in names.FOLDER_NOTES:
+        stem = folders[-1]
+    return names.plain_name(names.without_id(stem) or stem)

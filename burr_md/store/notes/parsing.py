@@ -1,23 +1,23 @@
 """Reading a note's facts, links, tags and fields from its bytes."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from burr_md.settings import truth
 from burr_md.store.layout import names
 from burr_md.store.layout.disk import NOTE_LIMIT
+from burr_md.store.notes.addresses import address_of
 from burr_md.store.notes.document import Document
 from burr_md.store.notes.facts import Facts, Parsed
 from burr_md.store.notes.headers.base import Fault
 from burr_md.store.notes.headers.yaml_header import UnsafeYamlError, is_placeholder
+from burr_md.store.notes.links import in_frontmatter
 from burr_md.store.notes.order import parse_order
-from burr_md.store.notes.schema import OWN_KEYS
+from burr_md.store.notes.properties import fields_of, stated_tags
 from burr_md.text import dates
+from burr_md.text.encoding import unify_line_ends, well_formed
 from burr_md.text.markdown import Markdown
-
-_TAG_KEYS = ("tags", "tag")
 
 
 def parse(data: bytes) -> Parsed:
@@ -46,8 +46,12 @@ def parse(data: bytes) -> Parsed:
         learned=bool(truth(document.get("learned"))),
         is_faulty=any(faults_of(document)),
     )
-    tags = dict.fromkeys([*_stated_tags(document), *body.tags])
-    return Parsed(facts, tuple(_links(text, body)), tuple(tags), tuple(_fields(document)))
+    tags: dict[str, str] = {}
+    for tag in map(well_formed, [*stated_tags(document), *body.tags]):
+        tags.setdefault(names.comparable(tag), tag)
+    first_line = unify_line_ends(document.header_text).count("\n") + 1
+    links, tasks = _links(document, body, first_line), _tasks(body, first_line)
+    return Parsed(facts, list(links), list(tags.items()), list(fields_of(document)), list(tasks))
 
 
 def why_unreadable(document: Document) -> str:
@@ -93,26 +97,32 @@ def _first_heading(body: Markdown) -> str:
     return f"{re.sub(' #+$', '', typed).strip()}\n{heading.text}"
 
 
-def _links(text: str, body: Markdown) -> Iterator[tuple[int, str, str]]:
-    line, counted = text.removesuffix("\n").count("\n") - body.text.count("\n") + 1, 0
-    for link in body.links:
-        line, counted = line + body.text.count("\n", counted, link.start), link.start
-        yield line, link.kind, link.target
+def _links(document: Document, body: Markdown, first_line: int) -> Iterator[tuple[int, str, str, int]]:
+    """Those that may lead to another file."""
+    found = [
+        (unify_line_ends(document.header_text[: each.offset]).count("\n") + 1, each.link.kind, each.target)
+        for each in in_frontmatter(document)
+    ]
+    lines = _lines(body.text, first_line, (link.start for link in body.links))
+    found += [(line, link.kind, link.target) for line, link in zip(lines, body.links, strict=True)]
+    for line, kind, target in found:
+        if (address := address_of(kind, target)) and address.path:
+            yield line, kind, target, address.name_key
 
 
-def _stated_tags(document: Document) -> Iterator[str]:
-    """A list, or one text with commas or spaces between the tags. Either may have `#` before each."""
-    for value in filter(None, map(document.values.get, _TAG_KEYS)):
-        items = re.split(r"," if "," in value else r"\s", value) if isinstance(value, str) else value
-        typed = (item for item in items if isinstance(item, str) and not is_placeholder(item))
-        yield from filter(None, (item.strip().removeprefix("#") for item in typed))
+def _tasks(body: Markdown, first_line: int) -> Iterator[tuple[int, str]]:
+    for line, start in zip(_lines(body.text, first_line, body.open_tasks), body.open_tasks, strict=True):
+        end = body.text.find("\n", start)
+        if text := body.text[start : None if end < 0 else end].strip():
+            yield line, text
 
 
-def _fields(document: Document) -> Iterator[tuple[str, str]]:
-    for key, value in document.values.items():
-        if key not in OWN_KEYS and key not in _TAG_KEYS:
-            for item in value if isinstance(value, list) and value else [value or ""]:
-                yield key, item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
+def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[int]:
+    """The line of each of some ascending offsets, given that of the first character."""
+    counted = 0
+    for offset in offsets:
+        line, counted = line + text.count("\n", counted, offset), offset
+        yield line
 
 
 def _conflict_line(text: str) -> int:

@@ -1,10 +1,11 @@
 """From what a user types to the notes that it may mean."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from burr_md.errors import AmbiguousError, UnknownError
-from burr_md.store.layout.names import comparable
+from burr_md.store.layout.names import base_name, comparable, link_name, name_key
+from burr_md.store.read.properties import blobs_by_alias
 from burr_md.store.read.tree import Note, Tree
 from burr_md.text.encoding import well_formed
 from burr_md.text.wording import listing, one_line, quoted
@@ -15,21 +16,48 @@ def breadcrumb(note: Note) -> str:
     return " › ".join(one_line(step.title) for step in (*note.ancestors(), note))
 
 
-def matches(tree: Tree, reference: str, *, cards_only: bool) -> list[Note]:
-    """By id, the start of an id, title or title path; failing those, by a heading that used to be the title."""
+def matches(
+    tree: Tree, reference: str, *, cards_only: bool, by_path: Callable[[str], list[Note]] = lambda _: []
+) -> list[Note]:
+    """The first of these that means anything: id or title, path, file name, alias, a heading that was the title."""
 
     def wanted(notes: Iterable[Note]) -> list[Note]:
-        return [note for note in notes if note.kind == "card" or not cards_only]
+        return [note for note in dict.fromkeys(notes) if note.kind == "card" or not cards_only]
 
     identified = wanted(by_id(tree, reference))
     if len(identified) == 1 and len(identified[0].id) == len(reference.strip("[] ")):
         return identified
     last = re.split("[/›]", typed := comparable(reference))[-1].strip()
-    titled = wanted(note for note in tree.titled(last) if _has_title_path(note, typed, headings=False))
-    if identified or titled:
-        return list(dict.fromkeys([*identified, *titled]))
-    former = dict.fromkeys([*tree.titled(last), *tree.where("instr(folded_heading, ?)", last)])
-    return wanted(note for note in former if _has_title_path(note, typed, headings=True))
+    titled = tree.titled(last)
+    return (
+        wanted(
+            [*identified, *(note for note in titled if _ends_path(note, typed, lambda each: [each.title]))]
+        )
+        or wanted(by_path(reference))
+        or wanted(note for note in named(tree, last) if _ends_path(note, typed, _names))
+        or wanted(aliased(tree, typed))
+        or wanted(
+            n for n in (*titled, *tree.where("instr(heading, ?)", last)) if _ends_path(n, typed, _headings)
+        )
+    )
+
+
+def named(tree: Tree, name: str) -> list[Note]:
+    """The notes whose file has this name, with or without its extension."""
+    return [note for note in tree.where("name = ?", name_key(name)) if link_name(note.key) == link_name(name)]
+
+
+def aliased(tree: Tree, alias: str) -> list[Note]:
+    blobs = blobs_by_alias(tree.catalog).get(comparable(alias), ())
+    return [note for blob in blobs for note in tree.where("blob = ?", blob)]
+
+
+def _headings(note: Note) -> list[str]:
+    return [note.title, *note.facts.heading.splitlines()]
+
+
+def _names(note: Note) -> list[str]:
+    return [base_name(note.key), link_name(note.key), note.stem, note.title]
 
 
 def by_id(tree: Tree, reference: str) -> list[Note]:
@@ -41,13 +69,13 @@ def by_id(tree: Tree, reference: str) -> list[Note]:
     return tree.with_id_start(typed) if len(typed) >= 4 else []
 
 
-def _has_title_path(note: Note, typed: str, *, headings: bool) -> bool:
-    """Whether `typed` is the note's title after those of none, some or all of its ancestors.
+def _ends_path(note: Note, typed: str, names_of: Callable[[Note], list[str]]) -> bool:
+    """Whether `typed` is one of the note's names after those of none, some or all of its ancestors.
 
     A title may itself hold a slash, so this peels titles off the end. A leading slash stands for the top level.
     """
     for step in (note, *reversed(note.ancestors())):
-        titles = map(comparable, [step.title, *(step.facts.heading.splitlines() if headings else ())])
+        titles = map(comparable, names_of(step))
         if not (title := next((each for each in titles if typed.endswith(each)), None)):
             return False
         if not (typed := typed[: -len(title)].rstrip()) or typed[-1] not in "/›":

@@ -21,7 +21,6 @@ class Nesting:
         self.cut: list[str] = []  # the cards that were put at the top level to break a loop
         self.converted = self._converted()
         self._notes_beside = self._card_folders()
-        self._by_spelling: dict[str, dict[str, File]] = {}
         self._settle_shared_ids()
         for folder, claimed_id in sorted(self._notes_beside.items()):
             if owner := self._owner(folder, claimed_id):
@@ -33,18 +32,20 @@ class Nesting:
         return self.keys.get(note_id) or next((file.path for file in self._claimants(note_id)), None)
 
     def parent_of(self, key: str) -> str | None:
-        return CARDS if key in self.cut else self.owners.get(folder_of(key))
+        """A card that lies inside its own folder is a child of the folder above."""
+        is_inside = self.owners.get(folder := folder_of(key)) == key and self._catalog.in_place
+        return CARDS if key in self.cut else self.owners.get(folder_of(folder) if is_inside else folder)
 
     def _claimants(self, note_id: str) -> list[File]:
         return [
-            file for file in self._catalog.files("claimed_id = ?", note_id) if file.path not in self.converted
+            each for each in self._catalog.files("claimed_id = ?", note_id) if each.path not in self.converted
         ]
 
     def _converted(self) -> set[str]:
         """burr-memory's notes state no id. Those that have been converted are no longer notes."""
         replaced = self._catalog.replaced()
-        suspects = self._catalog.files("id = '' AND claimed_id NOT NULL") if replaced else ()
-        paths = (file.path for file in suspects if file.path.startswith("memory/"))
+        suspects = self._catalog.files("kind != 'card'") if replaced else ()
+        paths = (file.path for file in suspects if file.path.startswith("memory/") and not file.facts.id)
         return {path for path in paths if base_name(without_extension(path)) in replaced}
 
     def _card_folders(self) -> dict[str, str | None]:
@@ -60,20 +61,13 @@ class Nesting:
     def _settle_shared_ids(self) -> None:
         """One file keeps the id, by tests on which every clone agrees. The others get provisional ones."""
 
-        def weakness(file: File) -> tuple[bool, bool, bool, int, str]:
+        def weakness(file: File) -> tuple[object, ...]:
             stem = without_extension(file.path)
-            is_named_for_it = id_in_name(base_name(stem)) == file.claimed_id
-            return (
-                not file.facts.id,
-                not is_named_for_it,
-                stem not in self._notes_beside,
-                len(file.path),
-                file.path,
-            )
+            is_misnamed = id_in_name(base_name(stem)) != file.claimed_id
+            return not file.facts.id, is_misnamed, stem not in self._notes_beside, len(file.path), file.path
 
-        for (note_id,) in self._catalog.rows(
-            "SELECT claimed_id FROM files GROUP BY 1 HAVING count(claimed_id) > 1"
-        ):
+        shared = "SELECT claimed_id FROM files GROUP BY 1 HAVING count(claimed_id) > 1"
+        for (note_id,) in self._catalog.rows(shared):
             for file in sorted(self._claimants(note_id), key=weakness):
                 if self.keys.setdefault(note_id, file.path) != file.path:
                     self._assign(file.path, None)
@@ -88,21 +82,20 @@ class Nesting:
         named_id = id_in_name(base_name(folder))
         if claimed_id and named_id in (None, self.ids.get(f"{folder}.md", claimed_id)):
             return f"{folder}.md"
-        beside, named = self._namesake(folder), named_id and self.key_of(named_id)
+        beside, named = self._named(folder_of(folder), base_name(folder)), named_id and self.key_of(named_id)
         if named and named.startswith("cards/") and not (beside and beside.facts.id == named_id):
             return named
-        return beside.path if beside else None
+        inside = (self._named(folder, name) for name in (*names.FOLDER_NOTES, base_name(folder)))
+        owner = beside or (next(filter(None, inside), None) if self._catalog.in_place else None)
+        return owner.path if owner else None
 
-    def _namesake(self, folder: str) -> File | None:
-        """The note beside a folder that has its name, in any case or Unicode form."""
-        if (exact := self._catalog.file(f"{folder}.md")) and exact.claimed_id:
-            return exact
-        if (above := folder_of(folder)) not in self._by_spelling:
-            notes = self._catalog.files(
-                "folder = ? AND claimed_id NOT NULL ORDER BY path DESC", os.fsencode(above)
-            )
-            self._by_spelling[above] = {names.folded(without_extension(file.path)): file for file in notes}
-        return self._by_spelling[above].get(names.folded(folder))
+    def _named(self, folder: str, stem: str) -> File | None:
+        """The note in a folder that has this name, exactly or else in any case or Unicode form."""
+        values = (names.name_key(exact := f"{folder}/{stem}.md"), os.fsencode(folder), os.fsencode(exact))
+        notes = self._catalog.files(
+            "name = ? AND +folder = ? AND kind NOT NULL ORDER BY path != ?, path", *values
+        )
+        return next((each for each in notes if names.link_name(each.path) == names.link_name(exact)), None)
 
     def _give(self, folder: str, owner: str) -> None:
         """The folder beside a card comes first, since new children go there."""
@@ -111,8 +104,11 @@ class Nesting:
 
     def _show_bare_folders(self) -> None:
         """A folder that no file owns is a card if a note lies in it, or in a folder below it that none owns."""
-        for folder in sorted(self._notes_beside.keys() - self.owners.keys()):
-            if any(self._catalog.files("folder = ? AND claimed_id NOT NULL LIMIT 1", os.fsencode(folder))):
+        holds_note = "folder = ? AND claimed_id NOT NULL LIMIT 1"
+        for folder in sorted(self._notes_beside):
+            if self._catalog.in_place and folder_of(self.owners.get(folder, "")) == folder:
+                self._show(folder_of(folder))
+            elif folder not in self.owners and any(self._catalog.files(holds_note, os.fsencode(folder))):
                 self._show(folder)
 
     def _show(self, folder: str) -> None:

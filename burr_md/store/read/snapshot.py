@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from burr_md.store.layout.roots import Roots
 from burr_md.store.notes.opening import open_document
 from burr_md.store.read.catalog import Catalog
 from burr_md.store.read.tree import Note, Tree
@@ -20,9 +21,9 @@ Source = Callable[[str, str], bytes]
 class Snapshot:
     """Paths are relative to the store's root, with `/` between their parts."""
 
-    def __init__(self, catalog: Catalog, source: Source, untracked: Mapping[str, str] | None = None) -> None:
-        self.catalog, self.source, self.untracked = catalog, source, untracked or {}
-        self.digest = catalog.digest
+    def __init__(self, catalog: Catalog, roots: Roots, source: Source) -> None:
+        self.catalog, self.roots, self.source, self.digest = catalog, roots, source, catalog.digest
+        self.untracked: Mapping[str, str] = {}
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -35,11 +36,11 @@ class Snapshot:
 
     def after(self, blobs: Iterable[tuple[str, str | None]], source: Source) -> "Snapshot":
         """The store with some paths given a new blob id or, by None, removed."""
-        return Snapshot(self.catalog.changed(blobs, source), source)
+        return Snapshot(self.catalog.changed(blobs, source), self.roots, source)
 
     def read_by(self, source: Source) -> "Snapshot":
-        same = Snapshot(self.catalog, source, self.untracked)
-        same.tree = self.tree
+        same = Snapshot(self.catalog, self.roots, source)
+        same.tree, same.untracked = self.tree, self.untracked
         return same
 
     def read(self, path: str) -> bytes:
@@ -60,7 +61,7 @@ class Snapshot:
 
     def skipped(self) -> dict[str, str]:
         """What a user might take for a note or attachment but burr does not read, with the reason."""
-        unread = {file.path: file.facts.skipped for file in self.catalog.files("skipped != ''")}
+        unread = {file.path: file.facts.skipped for file in self.catalog.files("is_marked")}
         return {path: reason for path, reason in sorted({**self.untracked, **unread}.items()) if reason}
 
     def differing(self, other: "Snapshot") -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from burr_md.store.layout import names
 from burr_md.store.layout.names import CARDS, base_name, folder_of, without_extension
-from burr_md.store.notes.facts import Facts, claimed_id, kind_of_note, title_of_note
+from burr_md.store.notes.facts import Facts, kind_of_note, title_of_note
 from burr_md.store.notes.order import in_order
 from burr_md.store.read.catalog import Catalog, File
 from burr_md.store.read.nesting import Nesting
@@ -42,13 +42,24 @@ class Note:
 
     @property
     def stem(self) -> str:
-        return base_name(without_extension(self.path) if self.path else self.folders[0])
+        return base_name(
+            without_extension(self.path) if self.path and not self.is_inside else self.folders[0]
+        )
+
+    @property
+    def is_inside(self) -> bool:
+        """Whether the card's file lies inside its own folder, as a README may in place."""
+        return bool(self.tree and self.tree.in_place and self.path and folder_of(self.path) in self.folders)
 
     @property
     def title(self) -> str:
         if self.path:
-            return title_of_note(self.path, self.facts)
-        return f"{names.without_id(self.stem) or self.id} (removed)" if self.is_removed else self.stem
+            return title_of_note(self.path, self.facts, bool(self.tree and self.tree.in_place))
+        return (
+            f"{names.without_id(self.stem) or self.id} (removed)"
+            if self.is_removed
+            else names.plain_name(self.stem)
+        )
 
     @property
     def is_removed(self) -> bool:
@@ -58,7 +69,7 @@ class Note:
     @property
     def is_copy(self) -> bool:
         """Whether another file has the better claim to the id that this one states."""
-        return self.path is not None and self.id != claimed_id(self.path, self.facts)
+        return self.tree is not None and self.path in self.tree.nesting.ids
 
     @property
     def archived(self) -> bool:
@@ -92,7 +103,7 @@ class Tree:
     """Every note of a store, with the cards linked into one tree below `root`."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog, self.nesting = catalog, Nesting(catalog)
+        self.catalog, self.nesting, self.in_place = catalog, Nesting(catalog), catalog.in_place
         self._made = {
             key: Note(note_id, None, "card", Facts(), "", self.nesting.folders[key], self)
             for key, note_id in self.nesting.ids.items()
@@ -104,16 +115,15 @@ class Tree:
         return self.with_key(self.nesting.key_of(note_id))
 
     def with_key(self, key: str | None) -> Note | None:
-        return (
-            self._made.get(key) or next(iter(self.where("path = ?", os.fsencode(key))), None) if key else None
-        )
+        made = self._made.get(key or "")
+        return made or next(iter(self.where("path = ?", os.fsencode(key or ""))), None)
 
     def at(self, path: str) -> Note | None:
         return note if (note := self.with_key(path)) and note.path else None
 
     def where(self, condition: str, *values: object) -> list[Note]:
         """The notes whose row in the catalog's `files` meets an SQL condition."""
-        return self._notes(self._catalog.files(condition, *values))
+        return self._notes(self.catalog.files(condition, *values))
 
     def filed(self) -> list[Note]:
         """Every note that has a file."""
@@ -124,11 +134,11 @@ class Tree:
         return self.where(_OUTSIDE_CARDS)
 
     def has_memory(self) -> bool:
-        return any(self._catalog.files(f"({_OUTSIDE_CARDS}) AND claimed_id NOT NULL LIMIT 1"))
+        return any(self.catalog.files(f"({_OUTSIDE_CARDS}) AND claimed_id NOT NULL LIMIT 1"))
 
     def other_files(self) -> list[str]:
         """Attachments, settings, what cannot be read as a note, and what was converted to one."""
-        return [*(file.path for file in self._catalog.files("claimed_id IS NULL")), *self.nesting.converted]
+        return [*(file.path for file in self.catalog.files("claimed_id IS NULL")), *self.nesting.converted]
 
     def with_id_start(self, start: str) -> list[Note]:
         claiming = self.where("claimed_id BETWEEN ? AND ?", start, f"{start}\U0010ffff")
@@ -138,7 +148,7 @@ class Tree:
     def titled(self, part: str) -> list[Note]:
         """The notes whose title holds `part`, which is in its comparable form."""
         folders = (note for note in self._folder_cards if part in names.comparable(note.title))
-        return [*self.where("instr(folded_title, ?)", part), *folders]
+        return [*self.where("instr(title, ?)", part), *folders]
 
     def owner_of(self, path: str) -> tuple[Note | None, str]:
         """The card in whose folder a file lies, at whatever depth, and that folder."""
@@ -157,7 +167,7 @@ class Tree:
         """By key, the number of cards below one, less the archived ones and what lies below those."""
         owners, counts, archived = self.nesting.owners, Counter[str](), set()
         query = "SELECT folder, count(claimed_id), total(archived) FROM files GROUP BY folder"
-        for raw, notes, hidden in self._catalog.rows(query):
+        for raw, notes, hidden in self.catalog.rows(query):
             counts[owners.get(os.fsdecode(raw), "")] += notes - int(hidden)
             if hidden:
                 archived |= {note.key for note in self.where("folder = ? AND archived", raw)}
@@ -178,14 +188,17 @@ class Tree:
             branches.setdefault(self.nesting.parent_of(key), []).append(key)
         return branches
 
+    def _shown_id(self, note_id: str) -> str:
+        return note_id
+
     def _notes(self, files: Iterable[File]) -> list[Note]:
         notes, nesting = [], self.nesting
         for path, blob, note_id, facts in files:
             if note_id and path not in nesting.converted:
                 if path not in self._made:
-                    note_id, folders = nesting.ids.get(path, note_id), nesting.folders.get(path, ())
+                    note_id, kind = self._shown_id(nesting.ids.get(path, note_id)), kind_of_note(path, facts)
                     self._made[path] = Note(
-                        note_id, path, kind_of_note(path, facts), facts, blob, folders, self
+                        note_id, path, kind, facts, blob, nesting.folders.get(path, ()), self
                     )
                 notes.append(self._made[path])
         return notes

@@ -41,15 +41,20 @@ def auto_commit(store: Layout, summary: str, touched: Iterable[str]) -> None:
     if obstacle := _obstacle(checkout):
         notify(f"Not committed: {obstacle}.")
         return
-    ours = {os.path.relpath(store.root / path, checkout.top) for path in (*touched, CONFIG, ".gitignore")}
+    ours = {os.path.relpath(store.file(path), checkout.top) for path in (*touched, CONFIG, ".gitignore")}
     try:
         # Git refuses a path that it has never heard of, so only those with something to commit are named.
-        options = ("--porcelain", "-z", "-uall", "--no-renames", f":(literal){store.root}")
+        options = ("--porcelain", "-z", "-uall", "--no-renames", *own_folders(store))
         rows = run_in_checkout(checkout.top, "status", *options).split(b"\0")
         if paths := [b":(literal)%b\0" % row[3:] for row in rows if os.fsdecode(row[3:]) in ours]:
             _commit(checkout, paths, f"burr: {one_line(summary)}")
     except (BurrError, OSError) as error:
         notify(f"Saved, but not committed: {str(error).splitlines()[0]}")
+
+
+def own_folders(store: Layout) -> list[str]:
+    """The store's files, as git takes them."""
+    return [f":(literal){folder}" for folder in (store.root, store.roots.cards)]
 
 
 def _obstacle(checkout: Checkout) -> str:

@@ -1,17 +1,21 @@
 """A change in the making. Commands say what they want of notes; this works out the files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from burr_md.errors import BurrError, EncodingError
+from burr_md.notices import notify
 from burr_md.store.history.edits import Place
 from burr_md.store.history.entry import Entry, Kind
 from burr_md.store.layout import names
-from burr_md.store.layout.names import base_name, folder_of, without_extension
+from burr_md.store.layout.names import base_name, without_extension
 from burr_md.store.notes.opening import open_document, read_facts
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note, Tree
+from burr_md.store.write.placement import Placement
 from burr_md.store.write.plan import Plan, plan_to_become
+from burr_md.store.write.relink import Retitle, keep_links
+from burr_md.store.write.removal import files_going_with
 from burr_md.text.wording import quoted
 
 if TYPE_CHECKING:
@@ -26,7 +30,7 @@ def too_large() -> BurrError:
 class Change:
     """Nothing is written until `commit`, or the end of the `with store.change()` block.
 
-    `result`, `entry`, `moved` and `erased` then say what happened.
+    `result`, `entry`, `moved`, `links_rewritten` and `erased` then say what happened.
     """
 
     def __init__(
@@ -47,15 +51,16 @@ class Change:
         self.clone_config: tuple[bytes | None, bytes] | None = None  # as it was read, and as it is to be
         self.purging: str | None = None  # the id of a note whose past is to be erased
         self.erased: dict[str, bytes] = {}
+        self.retitles: dict[str, Retitle] = {}  # by present path, so that links can follow
+        self.links_rewritten = 0
+        self.spares_attachments = False  # in place, for when history alone would take them for new
+        self.placement = Placement(snapshot)
         self._documents: dict[Note, Document] = {}
+        self._identified: set[Note] = set()
         self._replacements: dict[str, bytes | None] = {}  # by present path
         self._additions: list[tuple[Place, bytes]] = []
-        self._places: dict[Note, tuple[Place, str]] = {}  # with the name that the card's folder will have
-        self._moving: dict[str, Note] = {}  # the same cards, by their present folders
         self._leaving: set[Note] = set()
         self._target: Snapshot | None = None
-        self._taken: dict[Note, set[str]] = {}
-        self._folders: dict[str, str] = {}
 
     @property
     def tree(self) -> Tree:
@@ -75,11 +80,18 @@ class Change:
             pass
         return note_id
 
-    def edit(self, note: Note) -> "Document":
-        """The note's text, to be changed in place. A hand-made note gets its id, and a bare folder its file."""
+    def document(self, note: Note) -> "Document":
+        """The note's text, to be changed. A bare folder gets its file."""
         if note not in self._documents:
             self._require_resolved(note)
-            document = self._documents[note] = self.snapshot.document(note)
+            self._documents[note] = self.snapshot.document(note)
+        return self._documents[note]
+
+    def edit(self, note: Note) -> "Document":
+        """As `document`, but a hand-made note gets its id, unless the store is used in place."""
+        document = self.document(note)
+        if note not in self._identified and not (self.tree.in_place and note.kind == "card"):
+            self._identified.add(note)
             if note.path is None:
                 document.set(
                     "title", note.title.removesuffix(" (removed)") if note.is_removed else note.title
@@ -88,9 +100,10 @@ class Change:
                 if not names.is_standard_id(note.facts.id):
                     document.set_aside("id")
                 document.set("id", note.id)
-            if note.is_copy and note.parent and names.id_in_name(note.stem) and note not in self._places:
+            is_misnamed = note.is_copy and names.id_in_name(note.stem)
+            if is_misnamed and note.parent and note not in self.placement.places:
                 self.move(note, note.parent)
-        return self._documents[note]
+        return document
 
     def add(self, place: Place, data: bytes) -> None:
         self._additions.append((place, data))
@@ -109,27 +122,43 @@ class Change:
         """Put a card, with its folder, below `parent`, and return its name: its own or `stem`, if that is free."""
         if parent is not card.parent:
             self._leaving.add(card)
-        staying = parent is card.parent and names.folded(stem or card.stem) == names.folded(card.stem)
-        misnamed = card.is_copy and stem is None and names.id_in_name(card.stem)
-        if misnamed or (not staying and names.folded(stem or card.stem) in self._names_below(parent)):
-            stem = self.free_stem(card.title, card.id, parent)
-        self._names_below(parent).add(names.folded(stem or card.stem))
-        name = base_name(card.path) if card.path and not stem else f"{stem or card.stem}.md"
-        self.put(card, Place(parent, name), stem)
+        wanted, taken = stem or card.stem, self.placement.names_below(parent)
+        is_staying = parent is card.parent and names.folded(wanted) == names.folded(card.stem)
+        is_taken = not is_staying and names.folded(wanted) in taken
+        if self.tree.in_place and is_taken:
+            stem = self.placement.numbered(wanted, parent)
+            notify(f"The name {quoted(wanted)} is taken there, so it is now {quoted(stem)}.")
+        elif not self.tree.in_place and (
+            is_taken or (card.is_copy and not stem and names.id_in_name(card.stem))
+        ):
+            stem = self.placement.free_stem(card.title, card.id, parent)
+        taken.add(names.folded(stem or card.stem))
+        self.put(card, Place(parent, _file_name(card, stem)), stem)
         for note in (card, *card.descendants()):
             self._require_resolved(note)
-            # An id that comes from a path would not survive the move.
+        if not self.tree.in_place:
+            self._write_down_what_the_path_said(card, stem)
+        return stem or card.stem
+
+    def _write_down_what_the_path_said(self, card: Note, new_stem: str | None) -> None:
+        """An id or a title that comes from a path would not survive a move, and nor would a name."""
+        for note in (card, *card.descendants()):
             if note.facts.id != note.id and (note is card or not note.is_removed):
                 self.edit(note)
-        if stem and not card.facts.title:
+        if new_stem and not card.facts.title:
             self.edit(card).set("title", card.title)
-        return stem or card.stem
+        if new_stem and card.path and names.says_more(card.stem, card.title):
+            from burr_md.store.notes.properties import add_alias
+
+            add_alias(self.edit(card), names.plain_name(card.stem))
 
     def put(self, note: Note, place: Place, folder_name: str | None = None) -> None:
         """Move a note to exactly `place`, with none of `move`'s care for names and ids."""
-        present = base_name(note.folders[0]) if note.folders else without_extension(base_name(place.name))
-        self._places[note] = (place, folder_name or present)
-        self._moving |= dict.fromkeys(note.folders, note)
+        self.placement.put(note, place, folder_name)
+
+    def put_file(self, path: str, place: Place) -> None:
+        """Move one file, and no folder with it."""
+        self.placement.files[path] = place
 
     def remove(self, notes: Iterable[Note]) -> None:
         """Delete notes, with their descendants and attachments. Untracked files stay where they are."""
@@ -141,88 +170,54 @@ class Change:
             self._require_resolved(note)
             if note.path:
                 self.delete(note.path)
-        # The burr-memory files that a note was converted from would otherwise come back into view.
-        originals = {note.facts.replaces for note in doomed if note.kind != "card"} - {""}
-        for path in self.tree.other_files():
-            owner = self.tree.owner_of(path)[0]
-            if owner in doomed or (owner is None and without_extension(base_name(path)) in originals):
-                self.delete(path)
+        for path in files_going_with(self.snapshot, doomed):
+            self.delete(path)
 
     def become(self, target: Snapshot) -> None:
         self._target = target
 
-    def free_stem(self, title: str, note_id: str, parent: Note) -> str:
-        """A name for a card below `parent` that no file or folder there has, in any case."""
-        stem = names.new_stem(title, note_id, self.folder(parent))
-        while names.folded(stem) in self._names_below(parent):
-            stem = f"{names.new_id()[:3]}-{stem}"
-        return stem
-
-    # Where things will lie.
-
-    def folder(self, card: Note) -> str:
-        """The folder in which `card`'s children will lie."""
-        if card in self._places:
-            place, name = self._places[card]
-            return f"{folder_of(self.path(place))}/{name}"
-        if card.folders:
-            return self._translate(card.folders[0])
-        beside = without_extension(card.path or "")
-        rival = self.tree.with_id(names.id_in_name(card.stem) or "") or card
-        taken = rival is not card or beside in self.tree.nesting.owners or beside in self.snapshot.files
-        return f"{self._translate(folder_of(beside))}/{base_name(beside)}" + (f"-{card.id}" if taken else "")
-
     def path(self, place: Place) -> str:
-        return f"{self.folder(place.owner)}/{place.name}" if place.owner else place.name
-
-    def _translate(self, folder: str) -> str:
-        """What a present folder's path will be."""
-        above = folder
-        while above and above not in self._moving:
-            above = folder_of(above)
-        return self.folder(self._moving[above]) + folder[len(above) :] if above else folder
-
-    def _names_below(self, parent: Note) -> set[str]:
-        if parent not in self._taken:
-            prefixes = tuple(f"{folder}/" for folder in parent.folders)
-            files = [*(card.path for card in parent.children if card.path), *self.tree.nesting.cut]
-            folders = (folder for folder in self.tree.nesting.owners if folder.startswith(prefixes))
-            every = (*files, *folders, *self.tree.other_files(), *self.snapshot.untracked)
-            inside = [path for path in every if path.startswith(prefixes)]
-            found = {
-                path[len(p) :].partition("/")[0] for path in inside for p in prefixes if path.startswith(p)
-            }
-            stems = {without_extension(name) if names.is_note_name(name) else name for name in found}
-            self._taken[parent] = set(map(names.folded, stems))
-        return self._taken[parent]
+        return self.placement.path(place)
 
     # The outcome.
 
+    def outcome_of(self, note: Note) -> Note:
+        """A note of `snapshot` as it is in `result`. In place, a move gives it another id."""
+        tree = self.result.tree
+        key = self.placement.future_path(note.path) if note.path else self.placement.folder(note)
+        found = tree.at(key) or tree.with_key(tree.nesting.owners.get(key)) or tree.with_id(note.id)
+        return found or note
+
     def plan(self) -> Plan:
         if self._target is not None:
-            return plan_to_become(self.snapshot, self._target)
+            return self._sparing(plan_to_become(self.snapshot, self._target))
         try:
-            return self._plan()
+            plan = self._sparing(self._plan())
         except RecursionError:
             raise BurrError(
                 "That would put a folder inside itself, since some cards lie apart from their folders.",
                 "Run `burr doctor --fix` first.",
             ) from None
+        plan, self.links_rewritten = keep_links(plan, self.placement.future_folder, self.retitles)
+        return plan
+
+    def _sparing(self, plan: Plan) -> Plan:
+        if self.tree.in_place:
+            plan.leave_attachments(deleting=not self.spares_attachments)
+        return plan
 
     def _plan(self) -> Plan:
-        self._keep_emptied_folders()
-        plan = Plan(self.snapshot)
-        contents = dict(self._replacements)
+        if not self.tree.in_place:
+            self._keep_emptied_folders()
+        plan, contents = Plan(self.snapshot), dict(self._replacements)
         for note, document in self._documents.items():
             data = self._checked(note, document)
             if note.path:
                 contents.setdefault(note.path, data)
-            elif note in self._places:
-                self.add(self._places[note][0], data)
             else:
-                self.add(Place(None, f"{self._translate(note.folders[0])}.md"), data)
-        for path in dict.fromkeys([*contents, *self._carried()]):
-            target = self._future_path(path)
+                self.add(Place(None, f"{self.placement.folder(note)}.md"), data)
+        for path in dict.fromkeys([*contents, *self.placement.carried()]):
+            target = self.placement.future_path(path)
             if path in contents and contents[path] is None:
                 plan.deletes.add(path)
                 continue
@@ -241,29 +236,9 @@ class Change:
             plan.writes[path] = data
         return plan
 
-    def _carried(self) -> Iterator[str]:
-        """The paths that moving notes may change."""
-        yield from (note.path for note in self._places if note.path)
-        for path in (*self.snapshot.files, *self.snapshot.untracked) if self._moving else ():
-            if (folder := folder_of(path)) != self._translated(folder):
-                yield path
-
-    def _translated(self, folder: str) -> str:
-        """As `_translate`, for when no more moves will be asked for."""
-        if folder not in self._folders:
-            self._folders[folder] = self._translate(folder)
-        return self._folders[folder]
-
-    def _future_path(self, path: str) -> str:
-        note = self.tree.at(path)
-        if note is not None and note in self._places:
-            return self.path(self._places[note][0])
-        folder, slash, name = path.rpartition("/")
-        return self._translated(folder) + slash + name
-
     def _keep_emptied_folders(self) -> None:
         """Git would take an emptied folder for renamed, and a child added on another branch would conflict."""
-        gaining = {place.owner for place, _ in (*self._places.values(), *self._additions)}
+        gaining = {place.owner for place, _ in (*self.placement.places.values(), *self._additions)}
         for parent in {note.parent for note in self._leaving} - gaining:
             if parent and parent.id and not parent.is_removed and self._leaving.issuperset(parent.children):
                 self.add(Place(parent, names.KEEP), b"")
@@ -276,11 +251,8 @@ class Change:
             data = document.to_bytes()
         except EncodingError as error:
             raise EncodingError(f"{note.path} cannot be edited. {error.cause}") from None
-        facts = read_facts(data)
-        if not document.get("title").strip() and facts.title != note.facts.title:
-            document.set("title", note.title)  # it came from a heading, which the new body has replaced
-            return self._checked(note, document)
-        if not facts.skipped and (facts.id != note.id or open_document(data).body != document.body):
+        facts, meant_id = read_facts(data), note.id if note in self._identified else note.facts.id
+        if not facts.skipped and (facts.id != meant_id or open_document(data).body != document.body):
             raise BurrError(f"burr cannot safely change the frontmatter of {note.path}.", "Edit it by hand.")
         return data
 
@@ -290,3 +262,11 @@ class Change:
                 f"{quoted(note.title)} holds conflict markers, at {note.path}:{note.facts.conflict}.",
                 "Resolve the conflict in an editor first.",
             )
+
+
+def _file_name(card: Note, new_stem: str | None) -> str:
+    """A README that is its folder's card keeps its name when the folder gets another."""
+    name = base_name(card.path) if card.path else f"{card.stem}.md"
+    if not new_stem or (card.is_inside and without_extension(name).lower() in names.FOLDER_NOTES):
+        return name
+    return new_stem + (name[name.rindex(".") :] if card.tree and card.tree.in_place else ".md")

@@ -36,7 +36,7 @@ Record = dict[str, Any]
 
 class Journal:
     def __init__(self, layout: Layout) -> None:
-        self._root, self._local, self._shelves = layout.root, layout.local, layout.shelves
+        self._file, self._local, self._shelves = layout.file, layout.local, layout.shelves
         self._folder = layout.local / "pending"
 
     def apply(self, plan: Plan, entry: Entry) -> None:
@@ -104,12 +104,12 @@ class Journal:
         for path in fresh:
             if not _belongs_in_a_store(path):
                 raise BurrError(f"{path} is outside the store's folders.", "burr writes nothing there.")
-            if os.path.lexists(self._root / path) and names.folded(path) not in vacated:
-                raise BurrError(f"{self._root / path} is in the way.", "Move it aside and try again.")
+            if os.path.lexists(self._file(path)) and names.folded(path) not in vacated:
+                raise BurrError(f"{self._file(path)} is in the way.", "Move it aside and try again.")
         for folder in _folders_of(fresh):
-            if os.path.islink(self._root / folder):
+            if os.path.islink(self._file(folder)):
                 raise BurrError(
-                    f"{self._root / folder} is a link, and burr does not write through links.",
+                    f"{self._file(folder)} is a link, and burr does not write through links.",
                     "Replace it with a real folder.",
                 )
 
@@ -117,7 +117,7 @@ class Journal:
         """Plan again if a save is there already and could not be merged afterwards."""
         written = {source: plan.writes[path] for path, source in plan.overwritten.items()}
         for path, original in plan.originals.items():
-            if (present := disk.read_if_present(self._root / path)) == original:
+            if (present := disk.read_if_present(self._file(path))) == original:
                 continue
             if present is None or path not in written or not names.is_note_name(path):
                 raise StaleError(path)
@@ -135,49 +135,51 @@ class Journal:
                 file.write(data)
                 if source:
                     displaced.base_of(staged).write_bytes(plan.originals[source])
-                    os.chmod(staged, stat.S_IMODE(os.lstat(self._root / source).st_mode))
+                    os.chmod(staged, stat.S_IMODE(os.lstat(self._file(source)).st_mode))
                     file.flush()
                     os.fsync(file.fileno())  # or a power cut could leave an empty file in the old one's place
         disk.replace_file(self._folder / displaced.LIST, json.dumps(_to_watch(plan)).encode())
 
     def _rename_all(self, plan: Plan, done: list[str]) -> None:
         """`done` gains each path whose file has been displaced."""
-        root, folder = self._root, self._folder
+        on_disk, folder = self._file, self._folder
         for number, path in enumerate(sorted(plan.deletes)):
-            os.rename(root / path, folder / f"gone-{number}")
+            os.rename(on_disk(path), folder / f"gone-{number}")
             done.append(path)
         self._prune(plan.deletes)
         for source, target in plan.moves.items():
-            rename_to_new(root / source, root / target)
+            rename_to_new(on_disk(source), on_disk(target))
         for number, path in enumerate(plan.writes):
             if path in plan.overwritten:
-                swap(folder / f"old-{number}", root / path, folder / f"new-{number}")
+                swap(folder / f"old-{number}", on_disk(path), folder / f"new-{number}")
                 done.append(path)
             else:
-                rename_to_new(folder / f"new-{number}", root / path)
+                rename_to_new(folder / f"new-{number}", on_disk(path))
         self._prune(plan.moves)
 
     def _roll_back(self, record: Record) -> None:
         """Reverse the steps that were taken, except where someone has changed the file since."""
-        root, folder = self._root, self._folder
+        on_disk, folder = self._file, self._folder
         moves = dict(record["moves"])
         paths = [*record["writes"], *record["deletes"], *moves, *moves.values()]
         if not all(map(_belongs_in_a_store, paths)) or any(
-            os.path.islink(root / above) for above in _folders_of(paths)
+            os.path.islink(on_disk(above)) for above in _folders_of(paths)
         ):
             return
         for number, path in enumerate(record["writes"]):
             with suppress(FileNotFoundError, FileExistsError):
                 self._take_back_write(record, number, path)
-        returns = [(root / target, root / source) for source, target in reversed(moves.items())]
-        returns += [(folder / f"gone-{number}", root / path) for number, path in enumerate(record["deletes"])]
+        returns = [(on_disk(target), on_disk(source)) for source, target in reversed(moves.items())]
+        returns += [
+            (folder / f"gone-{number}", on_disk(path)) for number, path in enumerate(record["deletes"])
+        ]
         for source, target in returns:
             with suppress(FileNotFoundError, FileExistsError, NotADirectoryError):
                 rename_to_new(source, target)
         self._prune([*record["writes"], *moves.values()])
 
     def _take_back_write(self, record: Record, number: int, path: str) -> None:
-        file, new, old = self._root / path, self._folder / f"new-{number}", self._folder / f"old-{number}"
+        file, new, old = self._file(path), self._folder / f"new-{number}", self._folder / f"old-{number}"
         # The first release's journals have no old blobs, and `old` is a copy there.
         old_blobs = record.get("old_blobs")
         if new.exists():
@@ -192,7 +194,7 @@ class Journal:
     def _rewrite_lost(self, plan: Plan, done: list[str]) -> None:
         """`git clean` may delete the journal's folder in mid-change, and the displaced files with it."""
         for path in done:
-            file = self._root / (source := plan.overwritten.get(path, path))
+            file = self._file(source := plan.overwritten.get(path, path))
             if disk.read_if_present(file) in (None, plan.writes.get(path)):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 disk.replace_file(file, plan.originals[source])
@@ -200,7 +202,7 @@ class Journal:
     def _prune(self, paths: Iterable[str]) -> None:
         for folder in sorted(_folders_of(paths) - {names.CARDS, "local"}, reverse=True):
             with suppress(OSError):
-                os.rmdir(self._root / folder)
+                os.rmdir(self._file(folder))
 
 
 def _to_watch(plan: Plan) -> list[Displaced]:
@@ -225,7 +227,9 @@ def _was_there(record: Record, path: str) -> bool:
 
 def _belongs_in_a_store(path: str) -> bool:
     return path in (names.CONFIG, names.CLONE_CONFIG) or (
-        names.kind_of(path) is not None and ".." not in path.split("/")
+        names.kind_of(path) is not None
+        and ".." not in path.split("/")
+        and ".git" not in path.lower().split("/")[:-1]
     )
 
 

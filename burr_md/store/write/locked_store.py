@@ -12,6 +12,7 @@ from burr_md.notices import notify
 from burr_md.store.history.describe import describe, ids_of, touched_notes
 from burr_md.store.history.entry import Applied, Entry
 from burr_md.store.history.git import GitError
+from burr_md.store.history.moves import renamed_ids, with_later_ids
 from burr_md.store.history.purge import erase_past
 from burr_md.store.history.recorder import Recorder
 from burr_md.store.history.repository import History, no_history
@@ -61,9 +62,11 @@ class LockedStore:
         elif plan.originals:
             self.recorder.secure(plan.before, plan.originals)
         after = plan.result()
-        ids = ids_of(touched_notes(plan.before, after, plan.changed_paths()))
+        renamed = renamed_ids(plan.before, after, plan.moves)
+        ids = ids_of(touched_notes(with_later_ids(plan.before, renamed), after, plan.changed_paths()))
         project = self._layout.project_key() if self._layout.is_home else None
-        self._write(plan, entry := replace(entry, branch=self._branch, ids=ids, project=project), after)
+        entry = replace(entry, branch=self._branch, ids=ids, project=project, renamed=renamed)
+        self._write(plan, entry, after)
         if self.recorder is None:
             self._layout.say_once(f"Saved. {no_history(self._layout).cause} It will catch up when it can be.")
         else:
@@ -108,7 +111,7 @@ class LockedStore:
             except (BurrError, OSError):
                 break  # that must not stop every later command
         for save in saves:
-            notify(f"A save of {self._layout.root / save.origin.path} waits to be merged, in {save.file}")
+            notify(f"A save of {self._layout.file(save.origin.path)} waits to be merged, in {save.file}")
         return now
 
     def _write(self, plan: Plan, entry: Entry, after: Snapshot | None) -> None:
@@ -119,7 +122,7 @@ class LockedStore:
     def _put_back(self, saves: list[Save]) -> Snapshot:
         """History comes last, so that the editor has little time to save again between the look and the write."""
         now = self._reader.look()
-        plan, notices = plan_to_keep(saves, now, self._layout.root)
+        plan, notices = plan_to_keep(saves, now)
         if plan:
             now = plan.result()
             summary = describe(plan.before, now, plan.changed_paths())[0]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from burr_md.errors import StaleError
-from burr_md.store.layout.names import blob_id
+from burr_md.store.layout import disk
+from burr_md.store.layout.names import blob_id, is_note_name, kind_of
 from burr_md.store.read.snapshot import Snapshot
 
 
@@ -55,6 +56,16 @@ class Plan:
             **{path: blob_id(data) for path, data in self.writes.items()},
         }
 
+    def leave_attachments(self, *, deleting: bool) -> None:
+        """In place, history gains and loses an attachment as links come and go, while its file was there all along."""
+        if not deleting:
+            self.deletes = {path for path in self.deletes if is_note_name(path) or kind_of(path) != "card"}
+        for path in [
+            path for path in self.writes if not is_note_name(path) and path not in self.before.files
+        ]:
+            if disk.read_if_present(self.before.roots.locate(path)) == self.writes[path]:
+                del self.writes[path]
+
     def changed_paths(self) -> list[str]:
         return sorted(path for path, blob in self.blobs.items() if blob != self.old_blobs[path])
 
@@ -98,7 +109,7 @@ def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
         if source is None or current.files[source] != target.files[path]:
             plan.writes[path] = target.read(path)
     plan.deletes = set(leaving)
-    for path in current.untracked:
+    for path in () if current.roots.in_place else current.untracked:
         owner, folder = current.tree.owner_of(path)
         moved = target.tree.with_id(owner.id) if owner else None
         if moved and moved.folders and folder not in moved.folders:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.store.layout import names
@@ -13,13 +12,13 @@ from burr_md.store.write.displaced import Save
 from burr_md.store.write.plan import Plan
 
 
-def plan_to_keep(saves: Sequence[Save], now: Snapshot, root: Path) -> tuple[Plan, list[str]]:
+def plan_to_keep(saves: Sequence[Save], now: Snapshot) -> tuple[Plan, list[str]]:
     """Each save is merged into its note, brings a removed one back, or is kept whole. The notices say which."""
     plan, notices = Plan(now), []
     for save in saves:
         path = _path_now(save, now)
         present = plan.writes.get(path, now.read(path) if path in now.files else None)
-        if present is None and names.kind_of(path) and not (root / path).exists():
+        if present is None and names.kind_of(path) and not now.roots.file(path).exists():
             plan.writes[path], outcome = save.data, "It has been put back."
         elif present is not None and (merged := _merged(save, path, present)) is not None:
             if merged == present:
@@ -27,8 +26,8 @@ def plan_to_keep(saves: Sequence[Save], now: Snapshot, root: Path) -> tuple[Plan
             plan.writes[path], outcome = merged, "Both changes are in it."
         else:
             plan.writes[copy := _name_for_copy(path, save.data)] = save.data
-            outcome = f"The two could not be merged, so that save is kept whole as {root / copy}"
-        notices.append(f"{root / path} was saved while burr was changing it. {outcome}")
+            outcome = f"The two could not be merged, so that save is kept whole as {now.roots.file(copy)}"
+        notices.append(f"{now.roots.file(path)} was saved while burr was changing it. {outcome}")
     return plan, notices
 
 

@@ -8,14 +8,17 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from burr_md.errors import BurrError, BusyError, StaleError
+from burr_md.notices import notify
 from burr_md.store.history.branch import branch_of
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.git import GitError, has_git, require_git
 from burr_md.store.history.recorder import Recorder
 from burr_md.store.history.repository import History, no_history
+from burr_md.store.in_place.reader import require_visible
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.config import require_known_format
 from burr_md.store.layout.folders import Layout
+from burr_md.store.layout.roots import stated_folder
 from burr_md.store.read.reader import Reader
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
@@ -23,7 +26,8 @@ from burr_md.store.write.auto_commit import auto_commit
 from burr_md.store.write.change import Change, too_large
 from burr_md.store.write.lock import PATIENCE, locked
 from burr_md.store.write.locked_store import LockedStore
-from burr_md.text.wording import quoted
+from burr_md.store.write.plan import Plan
+from burr_md.text.wording import count, quoted
 
 _UNWRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST)
 
@@ -124,7 +128,7 @@ class Writer:
                 # `git clean` can delete the first lock from under its holder, but not this one.
                 locks.enter_context(locked(state / "lock", wait))
             branch = branch_of(layout.checkout)
-            recorder = Recorder(History(state / "history", lock), layout.root, branch) if state else None
+            recorder = Recorder(History(state / "history", lock), layout.roots, branch) if state else None
             store = LockedStore(layout, self._reader, recorder, branch)
             yield store, store.catch_up(known(), claim)
 
@@ -140,10 +144,21 @@ class Writer:
             len(data) > disk.NOTE_LIMIT and names.is_note_name(path) for path, data in plan.writes.items()
         ):
             raise too_large()
+        if change.kind != "start" and _moves_the_cards(plan):
+            raise BurrError(
+                "At that point in history the store had its cards in another folder.",
+                "Name a later change. `burr log` lists them.",
+            )
+        if self._layout.roots.in_place:
+            require_visible(
+                self._layout.roots, [*plan.moves.values(), *plan.writes.keys() - plan.overwritten]
+            )
         change.result, change.entry = store.apply(
             plan, Entry(change.summary, change.kind, reverts=change.reverts)
         )
         change.moved = plan.moves
+        if change.links_rewritten:
+            notify(f"Rewrote {count(change.links_rewritten, 'link')}.")
         auto_commit(self._layout, change.summary, {*plan.blobs, *plan.moves, *plan.moves.values()})
 
     def _can_write_history(self) -> bool:
@@ -169,6 +184,14 @@ class Writer:
                     "or point BURR_HOME at a folder that you can write.",
                 ) from error
             raise disk.failure(error) from error
+
+
+def _moves_the_cards(plan: Plan) -> bool:
+    """Carried out, such a plan would write one folder's notes into the other."""
+    if names.CONFIG not in plan.blobs:
+        return False
+    old, new = plan.originals.get(names.CONFIG, b""), plan.writes.get(names.CONFIG, b"")
+    return stated_folder(old) != stated_folder(new)
 
 
 @contextmanager

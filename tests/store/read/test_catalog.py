@@ -64,7 +64,7 @@ def test_a_damaged_catalog_gives_the_same_answers(saved, store, harm):
 
 def test_one_from_another_version_is_not_believed(saved, monkeypatch):
     monkeypatch.setattr(reader, "VERSION", reader.VERSION + 1)
-    assert burr_md.open_store().reader._load().digest == 0
+    assert burr_md.open_store().reader._snapshot.digest == 0
     assert found("note 199") == ["Note 199"]
 
 
@@ -97,7 +97,7 @@ def test_links_tags_and_fields_follow_the_notes(store, cards):
     assert rows("line, kind, target", "links") == expected
     assert rows("tag", "tags") == [("a",), ("b/c",), ("later",)]
     path = path.rename(cards / "renamed.md")
-    assert rows("key, value", "fields") == [("owner", "Ann"), ("langs", "py"), ("langs", "go")]
+    assert rows("key, value", "fields") == [("owner", '"Ann"'), ("langs", '["py", "go"]')]
     path.write_text("Nothing")
     assert [rows("blob", table) for table in ("links", "tags", "fields")] == [[], [], []]
 

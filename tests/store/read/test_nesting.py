@@ -27,7 +27,7 @@ STORES = st.dictionaries(PATHS, TEXTS, max_size=10)
 
 
 def seen_afresh(store):
-    return Reader(store.root, None).look()
+    return Reader(store.roots, None).look()
 
 
 def described(snapshot):

@@ -86,10 +86,14 @@ class Header(ABC):
         return self._line_at(self._position(key))
 
     def set(self, key: str, value: object, *, keep_comment: bool = True) -> None:
-        old = self.part(key)
+        old = self.part(key.lower())
         label = old.text[: old.value_at].lstrip("\t") if old else self._label(key)
         comment = old.comment if old and keep_comment else ""
-        self.put(Part(key, f"{label} {well_formed(self._spell(key, value))}{comment}\n", len(label)))
+        self.put(Part(key.lower(), f"{label} {well_formed(self._spell(key, value))}{comment}\n", len(label)))
+
+    def spell_item(self, item: str) -> str:
+        """An item of a list."""
+        return self._spell("", item)
 
     def duplicate(self, part: Part, key: str) -> None:
         """Give another key the same value, as it was typed."""

@@ -26,14 +26,14 @@ class JsonHeader(Header):
         return f"{json.dumps(key)}: "
 
     def _spell(self, key: str, value: object) -> str:
-        return well_formed(json.dumps(value, ensure_ascii=False))
+        return well_formed(json.dumps(value, ensure_ascii=False, default=str))
 
     def remarks(self) -> list[str]:
         return []
 
     def set(self, key: str, value: object, *, keep_comment: bool = True) -> None:
-        label = old.text[: old.value_at] if (old := self.part(key)) else self._label(key)
-        self.put(Part(key, label + self._spell(key, value), len(label)))
+        label = old.text[: old.value_at] if (old := self.part(key.lower())) else self._label(key)
+        self.put(Part(key.lower(), label + self._spell(key, value), len(label)))
 
     def put(self, part: Part) -> None:
         if self.part(part.key) is None:  # a new member needs its comma and indentation

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from typing import Any
 
 from burr_md.store.notes.headers.base import LINE, Fault, Header, Part, as_text
@@ -40,10 +41,12 @@ class TomlHeader(Header):
         return as_text({key.lower(): value for key, value in (whole or {}).items()} | values), faults
 
     def _label(self, key: str) -> str:
-        return f"{key} ="
+        return f"{key} =" if re.fullmatch(r"[A-Za-z0-9_-]+", key) else f"{self._spell('', key)} ="
 
     def _spell(self, key: str, value: object) -> str:
         """JSON's strings, numbers, booleans and lists are TOML's too, except that TOML has no bare DEL."""
+        if isinstance(value, date):
+            return str(value)
         return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 

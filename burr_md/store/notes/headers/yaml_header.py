@@ -88,7 +88,12 @@ class YamlHeader(Header):
         return f"{first[: len(first) - len(first.lstrip(' '))]}{key}:"
 
     def _spell(self, key: str, value: object) -> str:
-        return scalar(key, value)
+        return (
+            f"[{', '.join(map(self.spell_item, value))}]" if isinstance(value, list) else scalar(key, value)
+        )
+
+    def spell_item(self, item: str) -> str:
+        return scalar("", item) if set(item).isdisjoint(",[]{}") else _double_quoted(item)
 
     def put(self, part: Part) -> None:
         if not self.opening:

@@ -1,0 +1,1 @@
+"""Whether links survive when burr reorganises a collection of notes."""

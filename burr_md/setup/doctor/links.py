@@ -1,0 +1,112 @@
+"""Finding the links that lead nowhere, and mending those that a move by hand broke."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+from burr_md.errors import BurrError
+from burr_md.setup.doctor.finding import BY_FIX, Finding
+from burr_md.store.history.repository import History
+from burr_md.store.in_place.ignored import resolver_for
+from burr_md.store.layout import disk, names
+from burr_md.store.links.graph import Row, links_where
+from burr_md.store.links.resolve import Resolver
+from burr_md.store.links.retarget import Mended, Retargeter
+from burr_md.store.links.rewrite import Repair, rewrite_links
+from burr_md.store.notes.addresses import Address
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.store import Store
+from burr_md.store.write.change import Change
+
+_CHANGES_SEARCHED = 100
+
+
+def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
+    resolver = resolver_for(snapshot)
+    rows = [row for row in links_where(snapshot) if not resolver.resolve(row.source, row.address)]
+    mends: dict[Row, Mended] = {}
+    with suppress(BurrError):  # damaged history is reported in its own right
+        mends |= _mends(store, resolver, rows)
+    for row in rows:
+        path, problem = store.file(row.source), f"The link to {row.typed} leads nowhere."
+        if mended := mends.get(row):
+            remedy = f"That was moved by hand. {BY_FIX} to make it {mended.path}"
+            yield Finding("link", path, row.line, problem, remedy, partial(_mend, row, mended))
+        elif _is_ours_to_judge(store, resolver, row):
+            yield Finding("link", path, row.line, problem, _hint(resolver, row))
+
+
+def _is_ours_to_judge(store: Store, resolver: Resolver, row: Row) -> bool:
+    """A path from a site's top, or out of the repository, may work where the notes are published."""
+    if row.address.is_wiki:
+        return names.kind_of(row.source) == "card"  # elsewhere it is pasted output
+    limit = store.checkout.top if store.checkout else store.root
+    file = store.roots.locate(resolver.joined(names.folder_of(row.source), row.address.path))
+    return not row.address.path.startswith("/") and os.path.normpath(file).startswith(f"{limit}{os.sep}")
+
+
+def _hint(resolver: Resolver, row: Row) -> str:
+    found = resolver.resolve(
+        row.source, row.address._replace(path=names.base_name(row.address.path)), leniently=True
+    )
+    if found and not found.rivals and found.path != row.source:
+        return f"It may mean {resolver.relative(found.path, names.folder_of(row.source))}"
+    return "Correct the link, or remove it."
+
+
+def _mends(store: Store, now: Resolver, broken: list[Row]) -> Iterator[tuple[Row, Mended]]:
+    """Each link is followed at the latest moment at which it worked, and what it led to is looked for today."""
+    for past in _before_files_went(store, now.snapshot) if broken else ():
+        before, still_broken = Resolver(past), []
+        for row in broken:
+            note = now.snapshot.tree.at(row.source)
+            source = (then.path if note and (then := past.tree.with_id(note.id)) else None) or row.source
+            moved = partial(_path_today, past, now.snapshot, {source: row.source})
+            if not before.resolve(source, row.address):
+                still_broken.append(row)
+            elif mended := Retargeter(before, now, moved).mend(source, row.address):
+                yield row, mended
+        if not (broken := still_broken):
+            return
+
+
+def _before_files_went(store: Store, now: Snapshot) -> Iterator[Snapshot]:
+    if store.state is None:
+        return
+    history, seen = History(store.state / "history"), set(now.files)
+    for entry in islice(history.entries(), _CHANGES_SEARCHED):
+        if entry.kind in ("outside", "switch") and (gone := history.files(entry.parent).keys() - seen):
+            seen |= gone
+            yield history.snapshot(entry.parent, now)
+
+
+def _path_today(past: Snapshot, now: Snapshot, known: dict[str, str], path: str) -> str | None:
+    """A note is known by its id, and any other file by its bytes, if just one new file has them."""
+    if path in known or (os.path.lexists(now.roots.locate(path)) and not past.tree.at(path)):
+        return known.get(path, path)
+    if note := past.tree.at(path) or past.tree.with_key(past.tree.nesting.owners.get(path)):
+        if (today := now.tree.with_id(note.id)) is None:
+            return None
+        return today.path if note.path == path else next(iter(today.folders), None)
+    twins = [
+        file.path
+        for file in now.catalog.files("blob = ?", past.files.get(path))
+        if file.path not in past.files
+    ]
+    return twins[0] if len(twins) == 1 else _untracked_twin(past, now, path)
+
+
+def _untracked_twin(past: Snapshot, now: Snapshot, path: str) -> str | None:
+    """In place, a picture is not tracked while every link to it is broken."""
+    found = resolver_for(now).resolve(names.CARDS, Address(names.base_name(path), "", is_wiki=True))
+    data = disk.read_if_present(now.roots.locate(found.path)) if found and not found.rivals else None
+    return found.path if found and data is not None and names.blob_id(data) == past.files.get(path) else None
+
+
+def _mend(row: Row, mended: Mended, change: Change) -> None:
+    if note := change.tree.at(row.source):
+        rewrite_links(
+            change.document(note), lambda address: Repair(mended if address == row.address else None)
+        )
