@@ -8,7 +8,7 @@ import sys
 def main() -> None:
     try:
         _run()
-    except KeyboardInterrupt:  # before Typer is there to catch it
+    except KeyboardInterrupt:  # where Typer is not there to catch it
         sys.exit(130)
 
 
@@ -21,7 +21,7 @@ def _run() -> None:
         from burr_md import hook
 
         hook.main(rest[0])
-    from burr_md.cli.app import run
+    from burr_md.cli.main import run
 
     if status := run():
         sys.exit(status)

@@ -5,7 +5,8 @@ from typing import Any
 
 import typer
 
-from burr_md.cli.app import PANELS, app
+from burr_md.cli.app import app
+from burr_md.cli.table import PANELS
 
 PAGE = Path(__file__).with_name("commands.md")
 

@@ -1,4 +1,4 @@
-"""Move, retitle and tidy collections of Markdown at random, in place and copied in, and count the links that survive."""
+"""Move, retitle and tidy collections of notes at random, in place and copied in, and count the surviving links."""
 
 import argparse
 from pathlib import Path

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import burr_md
 from benchmarks.scratch import scratch_home
-from benchmarks.speed import peers
+from benchmarks.speed import linked, peers
 from benchmarks.speed.corpus import make_cards
 from benchmarks.speed.timing import Timing, in_turn, summary, timed
 from benchmarks.speed.work import Project
@@ -22,6 +22,9 @@ _RATIOS = (
     ("find", "Burrow find"),
     ("add", "Burrow add"),
     ("search", "Burrow find"),
+    ("read", "baseline read"),
+    ("search", "baseline search"),
+    ("add", "baseline add"),
     ("search", "qmd search"),
     ("search", "Backlog.md search"),
     ("search, a log", "search"),
@@ -31,6 +34,10 @@ _RATIOS = (
     ("hook after a success", _PYTHON),
     ("hook after a success, piped", _PYTHON),
     ("hook after a failure", "search, with playbooks"),
+    ("in place: links", "in place: read"),
+    ("in place: list --tag", "in place: read"),
+    ("in place: read beside node_modules", "in place: read"),
+    ("in place: move with backlinks", "in place: add"),
 )
 
 
@@ -53,6 +60,9 @@ def measure(projects: list[Project], options: argparse.Namespace) -> Results:
         others = peers.ripgrep(notes)
         others |= peers.burrow(options.burrow, folder / "burrow", cards_file) if options.burrow else {}
         others |= peers.qmd(options.qmd, folder / "qmd", notes) if options.qmd else {}
+        others |= (
+            peers.baseline(options.baseline, folder / "baseline", cards_file) if options.baseline else {}
+        )
         adding = {name: others.pop(name) for name in list(others) if name.endswith("add")}
         with project.serving() as served:
             # What is compared is timed in the same rounds. The last search brings the server level again.
@@ -68,6 +78,11 @@ def measure(projects: list[Project], options: argparse.Namespace) -> Results:
         results |= in_turn({**project.hooks(), **bare}, options.rounds * 2)
         if options.backlog and len(cards) <= 10_000:  # past that, one of its searches takes a minute
             results |= in_turn(peers.backlog(options.backlog, folder / "backlog", cards), 3)
+        if len(cards) == options.linked:
+            plain = linked.make_vault(folder / "vault", cards, packages=0)
+            crowded = linked.make_vault(folder / "crowded", cards, packages=3 * len(cards))
+            for tasks in (linked.reading(plain, crowded), linked.writing(plain)):
+                results |= in_turn(tasks, options.rounds)
         if len(cards) == options.wear:
             fresh, worn = (Project(folder / name, cards_file, cards) for name in ("fresh", "worn"))
             worn.wear(2000)
@@ -120,6 +135,10 @@ def main() -> None:
     parser.add_argument("--burrow", type=path, help="a checkout of Burrow")
     parser.add_argument("--qmd", type=path, help="the qmd program")
     parser.add_argument("--backlog", type=path, help="Backlog.md's program")
+    parser.add_argument("--baseline", type=path, help="the program of another installation of burr")
+    parser.add_argument(
+        "--linked", type=int, default=10_000, help="the size of the vault that is used in place"
+    )
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
     parser.add_argument(
         "--wear", type=int, default=10_000, help="the size at which 2,000 changes are made; 0 for none"

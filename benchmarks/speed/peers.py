@@ -28,6 +28,18 @@ def burrow(checkout: Path, folder: Path, cards_file: Path) -> dict[str, Task]:
     }
 
 
+def baseline(program: Path, folder: Path, cards_file: Path) -> dict[str, Task]:
+    """Another installation of burr, such as the last release."""
+    folder.mkdir()
+    for args in (["init", "--no-hosts"], ["import", cards_file], ["search", query(0)]):
+        timed([program, *args], folder)
+    return {
+        "baseline read": lambda _: timed([program, "read"], folder, expect="active cards"),
+        "baseline search": lambda n: timed([program, "search", query(n)], folder, expect=".md:"),
+        "baseline add": lambda n: timed([program, "add", f"Retry get_user() #{n}"], folder, expect="Added"),
+    }
+
+
 def qmd(program: Path, folder: Path, notes: Path) -> dict[str, Task]:
     """Its keyword search, on an index that is built beforehand and not checked for freshness."""
     folder.mkdir()

@@ -155,7 +155,7 @@ def as_outline(found: Found, depth: int, shown: Showing, bodies: bool) -> Outlin
             pinned=facts.pinned,
             conflicted=bool(facts.conflict),
             has_body=facts.has_body,
-            child_count=len(children or visible_children(note, shown)),
+            child_count=len(children) or _child_count(note, shown),
             active_descendants=note.count_active(),
             body=found.snapshot.body(note) if bodies and facts.has_body else "",
             children=children,
@@ -190,6 +190,13 @@ def visible_children(note: Note, shown: Showing) -> list[Note]:
         for card in note.descendants()
         if card.facts.archived and card.parent and not card.parent.archived
     ]
+
+
+def _child_count(note: Note, shown: Showing) -> int:
+    """Loading and sorting a large folder only to count it would be most of a `read`."""
+    if note.tree and shown == "active" and not note.archived:
+        return note.tree.active_children[note.key]
+    return len(visible_children(note, shown))
 
 
 def version_of(note: Note) -> str:

@@ -2,39 +2,36 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from burr_md.cli import completion
 from burr_md.cli.options import assignments
+from burr_md.cli.parameters import Option
 
 
 def _tag(name: str, about: str) -> Any:
-    return typer.Option(name, metavar="TAG", help=f"{about} Repeatable.", autocompletion=completion.tags)
+    return Option(name, metavar="TAG", help=f"{about} Repeatable.", autocompletion=completion.tags)
 
 
 def _card(name: str, about: str) -> Any:
-    return typer.Option(name, metavar="CARD", help=about, autocompletion=completion.cards)
+    return Option(name, metavar="CARD", help=about, autocompletion=completion.cards)
 
 
 Tagged = Annotated[list[str] | None, _tag("--tag", "Only with this tag, or one below it.")]
 NotTagged = Annotated[list[str] | None, _tag("--no-tag", "Only without this tag.")]
 Where = Annotated[
-    list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only with this field. Repeatable.")
+    list[str] | None, Option("--where", metavar="KEY=VALUE", help="Only with this field. Repeatable.")
 ]
 Since = Annotated[
     str | None,
-    typer.Option("--since", metavar="WHEN", help="Only if modified since a date, or within 12h, 7d or 2w."),
+    Option("--since", metavar="WHEN", help="Only if modified since a date, or within 12h, 7d or 2w."),
 ]
 Under = Annotated[str | None, _card("--under", "Only this card and those below it.")]
 LinksTo = Annotated[str | None, _card("--links-to", "Only with a link to this card.")]
-Orphans = Annotated[bool, typer.Option("--orphans", help="Only what no other note links to.")]
+Orphans = Annotated[bool, Option("--orphans", help="Only what no other note links to.")]
 
 Tag = Annotated[list[str] | None, _tag("--tag", "Add a tag.")]
 Untag = Annotated[list[str] | None, _tag("--untag", "Take a tag off.")]
-Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set a field. Repeatable.")]
-Unset = Annotated[
-    list[str] | None, typer.Option("--unset", metavar="KEY", help="Remove a field. Repeatable.")
-]
+Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Set a field. Repeatable.")]
+Unset = Annotated[list[str] | None, Option("--unset", metavar="KEY", help="Remove a field. Repeatable.")]
 
 
 def filters(

@@ -4,8 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-
-import typer
+from typing import Any
 
 from burr_md.errors import BurrError
 from burr_md.notices import Collector, listening
@@ -23,7 +22,7 @@ class _Offer(str):
         return True
 
 
-def cards(ctx: typer.Context, incomplete: str) -> list[tuple[str, str]]:
+def cards(ctx: Any, incomplete: str) -> list[tuple[str, str]]:
     """Titles, and ids too once one has been started. A card whose title cannot be offered has its id instead."""
 
     def names(store: Store) -> Iterable[tuple[str, str]]:
@@ -39,13 +38,13 @@ def cards(ctx: typer.Context, incomplete: str) -> list[tuple[str, str]]:
     return _offers(ctx, names)
 
 
-def tags(ctx: typer.Context, incomplete: str) -> list[tuple[str, str]]:
+def tags(ctx: Any, incomplete: str) -> list[tuple[str, str]]:
     from burr_md.cards import listing
 
     return _offers(ctx, lambda store: _starting(incomplete, listing.tags(store)))
 
 
-def templates(ctx: typer.Context, incomplete: str) -> list[tuple[str, str]]:
+def templates(ctx: Any, incomplete: str) -> list[tuple[str, str]]:
     from burr_md.cards.card_templates import available
 
     return _offers(ctx, lambda store: _starting(incomplete, available(store)))
@@ -55,7 +54,7 @@ def _starting(typed: str, names: Iterable[str]) -> Iterable[tuple[str, str]]:
     return ((name, "") for name in names if name.casefold().startswith(typed.casefold()))
 
 
-def _offers(ctx: typer.Context, names: Callable[[Store], Iterable[tuple[str, str]]]) -> list[tuple[str, str]]:
+def _offers(ctx: Any, names: Callable[[Store], Iterable[tuple[str, str]]]) -> list[tuple[str, str]]:
     found: dict[str, str] = {}
     with suppress(BurrError, OSError), listening(Collector()):
         store = (None if ctx.params.get("home") else find_store(working_folder())) or open_store(home=True)

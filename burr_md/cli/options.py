@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-import typer
-
 from burr_md.cli import completion
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.store.layout.location import working_folder
 from burr_md.store.store import Store, find_store, open_store
 
@@ -12,22 +11,22 @@ CARD_HELP = (
     "An id, four or more of its first digits, a title, a title path such as bugs/flaky test, or a file."
 )
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Global = Annotated[bool, typer.Option("--global", "-g", help="Use the home store, not the project's.")]
-CardArgument = Annotated[str, typer.Argument(metavar="CARD", help=CARD_HELP, autocompletion=completion.cards)]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Global = Annotated[bool, Option("--global", "-g", help="Use the home store, not the project's.")]
+CardArgument = Annotated[str, Argument(metavar="CARD", help=CARD_HELP, autocompletion=completion.cards)]
 CardArguments = Annotated[
-    list[str], typer.Argument(metavar="CARD...", help=CARD_HELP, autocompletion=completion.cards)
+    list[str], Argument(metavar="CARD...", help=CARD_HELP, autocompletion=completion.cards)
 ]
 OptionalCard = Annotated[
     str | None,
-    typer.Argument(metavar="[CARD]", help=CARD_HELP, autocompletion=completion.cards, show_default=False),
+    Argument(metavar="[CARD]", help=CARD_HELP, autocompletion=completion.cards, show_default=False),
 ]
-IncludeArchived = Annotated[bool, typer.Option("--include-archived", help="Include archived cards.")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")]
-NoRedact = Annotated[bool, typer.Option("--no-redact", help="Keep what looks like a credential.")]
-Width = Annotated[int | None, typer.Option(metavar="N", help="Lay the tree out for N columns.")]
+IncludeArchived = Annotated[bool, Option("--include-archived", help="Include archived cards.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Only say what would change.")]
+NoRedact = Annotated[bool, Option("--no-redact", help="Keep what looks like a credential.")]
+Width = Annotated[int | None, Option(metavar="N", help="Lay the tree out for N columns.")]
 # Burrow takes --width on every command, so scripts may pass it where nothing is laid out.
-UnusedWidth = Annotated[int | None, typer.Option("--width", hidden=True)]
+UnusedWidth = Annotated[int | None, Option("--width", hidden=True)]
 
 
 def nearest_store(home: bool = False) -> Store:
@@ -44,12 +43,12 @@ def store_for_hit(reference: str | None, home: bool) -> Store:
 def assignments(typed: list[str] | None, option: str) -> list[tuple[str, str]]:
     """Each `KEY=VALUE` of a repeated option."""
     if any("=" not in each for each in typed or ()):
-        raise typer.BadParameter(f"give {option} as KEY=VALUE, as in: {option} owner=Ann")
+        raise UsageError(f"give {option} as KEY=VALUE, as in: {option} owner=Ann")
     return [(key, value) for key, _, value in (each.partition("=") for each in typed or ())]
 
 
 def either(first: str | None, second: str | None, name: str) -> str | None:
     """The value that was given as an argument or as an option."""
     if first is not None and second is not None:
-        raise typer.BadParameter(f"give the {name} once, not both as an argument and as --{name}.")
+        raise UsageError(f"give the {name} once, not both as an argument and as --{name}.")
     return second if first is None else first

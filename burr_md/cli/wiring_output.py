@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import paint, say, short_path, show
 from burr_md.hosts import NAMES, host_named
 from burr_md.setup.onboarding import Choose, Onboarded
@@ -16,9 +17,9 @@ from burr_md.text.wording import count
 
 Hosts = Annotated[
     list[str] | None,
-    typer.Option("--host", metavar="NAME", help=f"Only this host; repeatable. One of {', '.join(NAMES)}."),
+    Option("--host", metavar="NAME", help=f"Only this host; repeatable. One of {', '.join(NAMES)}."),
 ]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing, and accept every offer.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Ask nothing, and accept every offer.")]
 
 
 def host_names(given: list[str] | None) -> list[str] | None:

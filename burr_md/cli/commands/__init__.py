@@ -1,1 +1,1 @@
-"""A file for each command, or for a pair that mirror each other. `cli.app` lists them."""
+"""A file for each command, or for a pair that mirror each other. `cli.table` lists them."""

@@ -1,42 +1,39 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import editing
 from burr_md.cli import card_options as options
 from burr_md.cli import completion
 from burr_md.cli.card_output import card_json, label
 from burr_md.cli.editor import chosen_editor, open_in
 from burr_md.cli.options import AsJson, Global, NoRedact, UnusedWidth, either
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import long_text, say, say_json
 from burr_md.store.store import open_store
 
 
 def add(
-    words: Annotated[list[str] | None, typer.Argument(metavar="[TITLE]", help="The title.")] = None,
-    title: Annotated[str | None, typer.Option(help="The title, in place of the argument.")] = None,
+    words: Annotated[list[str] | None, Argument(metavar="[TITLE]", help="The title.")] = None,
+    title: Annotated[str | None, Option(help="The title, in place of the argument.")] = None,
     parent: Annotated[
         str | None,
-        typer.Option(metavar="CARD", help="The card to put it below.", autocompletion=completion.cards),
+        Option(metavar="CARD", help="The card to put it below.", autocompletion=completion.cards),
     ] = None,
-    body: Annotated[str, typer.Option(help="Markdown text; - reads stdin.")] = "",
-    at: Annotated[
-        int | None, typer.Option(metavar="N", help="Its place among active siblings, from 0.")
-    ] = None,
-    pin: Annotated[bool, typer.Option("--pin", help="Always give it to agents in full.")] = False,
+    body: Annotated[str, Option(help="Markdown text; - reads stdin.")] = "",
+    at: Annotated[int | None, Option(metavar="N", help="Its place among active siblings, from 0.")] = None,
+    pin: Annotated[bool, Option("--pin", help="Always give it to agents in full.")] = False,
     tag: options.Tag = None,
     untag: options.Untag = None,
     set_: options.Set = None,
     unset: options.Unset = None,
     template: Annotated[
         str | None,
-        typer.Option(
+        Option(
             metavar="NAME",
             help="Start from decision, bug, runbook or .burr/templates/NAME.md.",
             autocompletion=completion.templates,
         ),
     ] = None,
-    edit: Annotated[bool, typer.Option("--edit", help="Then open it in $VISUAL or $EDITOR.")] = False,
+    edit: Annotated[bool, Option("--edit", help="Then open it in $VISUAL or $EDITOR.")] = False,
     no_redact: NoRedact = False,
     home: Global = False,
     as_json: AsJson = False,
@@ -45,7 +42,8 @@ def add(
     """Make a card."""
     given = either(" ".join(words) if words else None, title, "title")
     if given is None:
-        raise typer.BadParameter('give a title, as in: burr add "Flaky login test"')
+        raise UsageError('give a title, as in: burr add "Flaky login test"')
+    properties = options.properties(tag, untag, set_, unset)
     editor = chosen_editor("leave out --edit") if edit else None
     card = editing.add(
         store := open_store(home=home),
@@ -56,7 +54,7 @@ def add(
         pin=pin,
         redact=not no_redact,
         template=template,
-        **options.properties(tag, untag, set_, unset),
+        **properties,
     )
     if editor:
         card = open_in(editor, store, card.id)

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from burr_md.cli.options import AsJson, Global, nearest_store
+from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import long_text, paint, safe, say, say_json, short_path, show
 from burr_md.notices import notify
 from burr_md.settings import Value, checked, setting_name
@@ -12,7 +13,7 @@ from burr_md.store.layout.config import load_settings
 from burr_md.store.store import open_store
 from burr_md.text.wording import listing
 
-Key = Annotated[str, typer.Argument(metavar="KEY", help="A setting's name, as in `burr config list`.")]
+Key = Annotated[str, Argument(metavar="KEY", help="A setting's name, as in `burr config list`.")]
 
 config = typer.Typer(
     name="config", help="Show and change the settings.", no_args_is_help=True, rich_markup_mode=None
@@ -45,7 +46,7 @@ def get(key: Key, home: Global = False, as_json: AsJson = False) -> None:
 @config.command("set", context_settings={"ignore_unknown_options": True})
 def set_(
     key: Key,
-    value: Annotated[str, typer.Argument(metavar="VALUE", help="A list is JSON, or separated by commas.")],
+    value: Annotated[str, Argument(metavar="VALUE", help="A list is JSON, or separated by commas.")],
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

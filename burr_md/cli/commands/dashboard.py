@@ -1,15 +1,14 @@
 import sys
 from typing import Annotated
 
-import typer
-
 from burr_md.cli.options import nearest_store
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import say
 
 
 def dashboard(
     port: Annotated[
-        int | None, typer.Option(metavar="N", help="By default $PORT, or else 4747. 0 is any free port.")
+        int | None, Option(metavar="N", help="By default $PORT, or else 4747. 0 is any free port.")
     ] = None,
 ) -> None:
     """Serve a read-only web view on this machine."""

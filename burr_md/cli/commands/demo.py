@@ -1,13 +1,12 @@
 from typing import Annotated
 
-import typer
-
+from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import paint, say, show
 from burr_md.setup import demo as tour
 
 
 def demo(
-    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="An empty folder to use.")] = None,
+    folder: Annotated[str | None, Argument(metavar="[DIR]", help="An empty folder to use.")] = None,
 ) -> None:
     """Take a short tour in a scratch project with a scratch home."""
     scratch = tour.prepare(folder)

@@ -1,10 +1,9 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.changes import log as history
 from burr_md.cli.commands.log import entry_json, entry_line
 from burr_md.cli.options import AsJson, Global
+from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import paint, say_json, show
 from burr_md.store.store import open_store
 
@@ -12,7 +11,7 @@ _STYLES = {"+": "green", "-": "red", "@": "cyan", " ": ""}
 
 
 def diff(
-    rev: Annotated[str | None, typer.Argument(metavar="[REV]", help="A hash from `burr log`.")] = None,
+    rev: Annotated[str | None, Argument(metavar="[REV]", help="A hash from `burr log`.")] = None,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from burr_md.cli.options import AsJson, Global, nearest_store
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import paint, safe, say, say_json, short_path, show
 from burr_md.hosts import HOOKED
 from burr_md.setup.doctor.examine import examine
@@ -13,9 +14,7 @@ from burr_md.text.wording import count
 
 
 def doctor(
-    fix: Annotated[
-        bool, typer.Option("--fix", help="Mend what needs no guess, as one undoable change.")
-    ] = False,
+    fix: Annotated[bool, Option("--fix", help="Mend what needs no guess, as one undoable change.")] = False,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

@@ -1,36 +1,33 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import editing
 from burr_md.cli import card_options as options
 from burr_md.cli.card_output import card_json, label
 from burr_md.cli.editor import chosen_editor, open_in
 from burr_md.cli.options import AsJson, CardArgument, Global, NoRedact, UnusedWidth, store_for_hit
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import long_text, say, say_json
 from burr_md.finding import find_note
 
 
 def edit(
     card: CardArgument,
-    title: Annotated[str | None, typer.Option(help="A new title.")] = None,
-    body: Annotated[str | None, typer.Option(help="A new body; - reads stdin.")] = None,
-    append: Annotated[str | None, typer.Option(help="Text to add on a new line; - reads stdin.")] = None,
-    pin: Annotated[
-        bool | None, typer.Option("--pin/--no-pin", help="Always give it to agents in full.")
-    ] = None,
+    title: Annotated[str | None, Option(help="A new title.")] = None,
+    body: Annotated[str | None, Option(help="A new body; - reads stdin.")] = None,
+    append: Annotated[str | None, Option(help="Text to add on a new line; - reads stdin.")] = None,
+    pin: Annotated[bool | None, Option("--pin/--no-pin", help="Always give it to agents in full.")] = None,
     replace: Annotated[
-        str | None, typer.Option(metavar="OLD", help="Text that occurs exactly once in the body.")
+        str | None, Option(metavar="OLD", help="Text that occurs exactly once in the body.")
     ] = None,
     with_text: Annotated[
-        str | None, typer.Option("--with", metavar="NEW", help="What to put in its place; - reads stdin.")
+        str | None, Option("--with", metavar="NEW", help="What to put in its place; - reads stdin.")
     ] = None,
     tag: options.Tag = None,
     untag: options.Untag = None,
     set_: options.Set = None,
     unset: options.Unset = None,
     if_version: Annotated[
-        str | None, typer.Option(metavar="V", help="Refuse unless the card's JSON still has this version.")
+        str | None, Option(metavar="V", help="Refuse unless the card's JSON still has this version.")
     ] = None,
     no_redact: NoRedact = False,
     home: Global = False,

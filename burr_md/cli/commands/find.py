@@ -1,15 +1,14 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import reading
 from burr_md.cli.options import AsJson, Global, UnusedWidth
+from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import paint, safe, say, say_json, show
 from burr_md.store.store import open_store
 
 
 def find(
-    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="Part of a title, in any case.")],
+    text: Annotated[list[str], Argument(metavar="TEXT", help="Part of a title, in any case.")],
     home: Global = False,
     as_json: AsJson = False,
     width: UnusedWidth = None,

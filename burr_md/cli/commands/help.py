@@ -2,12 +2,12 @@ from typing import Annotated
 
 import typer
 
+from burr_md.cli.parameters import Argument
+
 
 def help(
     ctx: typer.Context,
-    command: Annotated[
-        list[str] | None, typer.Argument(metavar="[COMMAND]", help="A command's name.")
-    ] = None,
+    command: Annotated[list[str] | None, Argument(metavar="[COMMAND]", help="A command's name.")] = None,
 ) -> None:
     """List the commands, or explain one."""
     root = ctx.find_root()

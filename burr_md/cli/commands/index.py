@@ -1,16 +1,15 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import reading
 from burr_md.cli.card_output import outline_json, tree_lines
 from burr_md.cli.options import AsJson, Global, IncludeArchived, UnusedWidth
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import say_json, show
 from burr_md.store.store import open_store
 
 
 def index(
-    depth: Annotated[int, typer.Option(metavar="N", help="Levels to show; 0 for all.")] = 0,
+    depth: Annotated[int, Option(metavar="N", help="Levels to show; 0 for all.")] = 0,
     include_archived: IncludeArchived = False,
     home: Global = False,
     as_json: AsJson = False,

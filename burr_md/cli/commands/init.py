@@ -1,9 +1,8 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cli import wiring_output
 from burr_md.cli.options import AsJson, DryRun
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import say, say_json
 from burr_md.cli.wiring_output import Hosts, Yes
 from burr_md.setup import init as setup
@@ -15,20 +14,20 @@ from burr_md.text.wording import count
 
 
 def init(
-    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="A folder of the project.")] = None,
+    folder: Annotated[str | None, Argument(metavar="[DIR]", help="A folder of the project.")] = None,
     cards: Annotated[
         str | None,
-        typer.Option(metavar="FOLDER", help="Use this folder's Markdown in place, changing none of it."),
+        Option(metavar="FOLDER", help="Use this folder's Markdown in place, changing none of it."),
     ] = None,
     yes: Yes = False,
     hosts: Hosts = None,
-    no_hosts: Annotated[bool, typer.Option("--no-hosts", help="Touch no coding agent's files.")] = False,
+    no_hosts: Annotated[bool, Option("--no-hosts", help="Touch no coding agent's files.")] = False,
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Make the store at the root of this repository and connect coding agents, or repair both."""
     if hosts and no_hosts:
-        raise typer.BadParameter("give --host or --no-hosts, not both.")
+        raise UsageError("give --host or --no-hosts, not both.")
     names = [] if no_hosts else wiring_output.host_names(hosts)
     made = setup.init(folder, cards=cards, dry_run=dry_run)
     if not as_json:

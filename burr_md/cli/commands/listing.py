@@ -1,10 +1,9 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import listing
 from burr_md.cli import card_options as options
 from burr_md.cli.options import AsJson, Global, IncludeArchived
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import paint, safe, say_json, short_path, show_lines
 from burr_md.store.store import open_store
 
@@ -18,10 +17,10 @@ def list_(
     links_to: options.LinksTo = None,
     orphans: options.Orphans = False,
     sort: Annotated[
-        str, typer.Option(metavar="BY", help="modified or created, the newest first; or title.")
+        str, Option(metavar="BY", help="modified or created, the newest first; or title.")
     ] = "modified",
-    limit: Annotated[int | None, typer.Option(metavar="N", help="How many cards to show.")] = None,
-    paths: Annotated[bool, typer.Option("--paths", help="Print only the path of each.")] = False,
+    limit: Annotated[int | None, Option(metavar="N", help="How many cards to show.")] = None,
+    paths: Annotated[bool, Option("--paths", help="Print only the path of each.")] = False,
     include_archived: IncludeArchived = False,
     home: Global = False,
     as_json: AsJson = False,

@@ -1,11 +1,10 @@
 import json
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import loading
 from burr_md.cli.card_output import outline_json
 from burr_md.cli.options import AsJson, Global
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import say, say_json
 from burr_md.store.store import open_store
 from burr_md.templates import template
@@ -13,7 +12,7 @@ from burr_md.templates import template
 
 def load(
     budget: Annotated[
-        int | None, typer.Option(metavar="TOKENS", help="Print a briefing that fits this size.")
+        int | None, Option(metavar="TOKENS", help="Print a briefing that fits this size.")
     ] = None,
     home: Global = False,
     as_json: AsJson = False,

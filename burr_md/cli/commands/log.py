@@ -1,10 +1,9 @@
 from dataclasses import replace
 from typing import Annotated
 
-import typer
-
 from burr_md.changes import log as history
 from burr_md.cli.options import AsJson, Global, OptionalCard, store_for_hit
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import paint, safe, say_json, show
 from burr_md.notices import notify
 from burr_md.store.history.branch import DETACHED
@@ -16,9 +15,7 @@ _SCREENFUL = 20
 
 def log(
     card: OptionalCard = None,
-    limit: Annotated[
-        int | None, typer.Option("--limit", "-n", metavar="N", help="How many; 0 for all.")
-    ] = None,
+    limit: Annotated[int | None, Option("--limit", "-n", metavar="N", help="How many; 0 for all.")] = None,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

@@ -3,12 +3,13 @@ from typing import Annotated
 import typer
 
 from burr_md.cli.options import AsJson, DryRun, Global, nearest_store
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import paint, safe, say, say_json, show
 from burr_md.memory import browsing
 from burr_md.text.dates import age
 from burr_md.text.wording import count, one_line
 
-NoteId = Annotated[str, typer.Argument(metavar="ID", help="An id, its first digits, or a title.")]
+NoteId = Annotated[str, Argument(metavar="ID", help="An id, its first digits, or a title.")]
 
 memory = typer.Typer(name="memory", invoke_without_command=True, rich_markup_mode=None)
 
@@ -36,7 +37,7 @@ def counted(kinds: dict[str, int]) -> str:
 
 @memory.command("list")
 def list_(
-    kind: Annotated[str | None, typer.Option(help="Only playbook, signal, lesson or candidate.")] = None,
+    kind: Annotated[str | None, Option(help="Only playbook, signal, lesson or candidate.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List playbooks, open signals and lessons, newest first."""
@@ -89,14 +90,12 @@ def forget(note: NoteId, home: Global = False, as_json: AsJson = False) -> None:
 @memory.command()
 def feedback(
     note: NoteId,
-    worked: Annotated[
-        bool | None, typer.Option("--worked/--failed", help="How the fix did this time.")
-    ] = None,
+    worked: Annotated[bool | None, Option("--worked/--failed", help="How the fix did this time.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Record that a fix was tried again."""
     if worked is None:
-        raise typer.BadParameter("give --worked or --failed.")
+        raise UsageError("give --worked or --failed.")
     found = browsing.give_feedback(nearest_store(), note, worked=worked)
     standing = browsing.standing_of(found)
     if as_json:

@@ -1,16 +1,15 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cli.commands import config
 from burr_md.cli.options import AsJson, Global, nearest_store
+from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import say, say_json
 from burr_md.settings import checked
 from burr_md.store.layout.config import load_settings
 
 
 def mode(
-    value: Annotated[str | None, typer.Argument(metavar="[on|strict|off]", help="The new mode.")] = None,
+    value: Annotated[str | None, Argument(metavar="[on|strict|off]", help="The new mode.")] = None,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

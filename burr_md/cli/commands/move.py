@@ -1,11 +1,10 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import organizing
 from burr_md.cli import completion
 from burr_md.cli.card_output import report
 from burr_md.cli.options import AsJson, CardArguments, Global, UnusedWidth
+from burr_md.cli.parameters import Option
 from burr_md.store.store import open_store
 
 
@@ -13,7 +12,7 @@ def move(
     cards: CardArguments,
     to: Annotated[
         str | None,
-        typer.Option(
+        Option(
             "--to",
             "--parent",
             metavar="CARD",
@@ -21,9 +20,7 @@ def move(
             autocompletion=completion.cards,
         ),
     ] = None,
-    at: Annotated[
-        int | None, typer.Option(metavar="N", help="The place among active siblings, from 0.")
-    ] = None,
+    at: Annotated[int | None, Option(metavar="N", help="The place among active siblings, from 0.")] = None,
     home: Global = False,
     as_json: AsJson = False,
     width: UnusedWidth = None,

@@ -1,9 +1,8 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards.reading import file_of
 from burr_md.cli.options import AsJson, CardArgument, Global, UnusedWidth, store_for_hit
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import say, say_json
 from burr_md.errors import BurrError
 from burr_md.finding import find_note
@@ -13,7 +12,7 @@ from burr_md.text.wording import quoted
 
 def path(
     card: CardArgument,
-    file: Annotated[bool, typer.Option("--file", help="Print the path of its file.")] = False,
+    file: Annotated[bool, Option("--file", help="Print the path of its file.")] = False,
     home: Global = False,
     as_json: AsJson = False,
     width: UnusedWidth = None,

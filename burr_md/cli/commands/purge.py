@@ -6,6 +6,7 @@ import typer
 from burr_md.changes import purge as history
 from burr_md.changes.log import find_present_or_past
 from burr_md.cli.options import AsJson, Global, store_for_hit
+from burr_md.cli.parameters import Argument, Option
 from burr_md.cli.terminal import say, say_json
 from burr_md.errors import BurrError
 from burr_md.notices import notify
@@ -13,8 +14,8 @@ from burr_md.text.wording import count, listing
 
 
 def purge(
-    note: Annotated[str, typer.Argument(metavar="ID", help="A note, present or removed.")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")] = False,
+    note: Annotated[str, Argument(metavar="ID", help="A note, present or removed.")],
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask for confirmation.")] = False,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

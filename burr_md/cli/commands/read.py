@@ -1,19 +1,18 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cards import reading
 from burr_md.cli.card_output import card_json, page_lines
 from burr_md.cli.options import AsJson, Global, IncludeArchived, OptionalCard, Width, store_for_hit
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import columns, say_json, show
 
-ArchivedOnly = Annotated[bool, typer.Option("--archived-only", help="Show only what is archived.")]
+ArchivedOnly = Annotated[bool, Option("--archived-only", help="Show only what is archived.")]
 
 
 def read(
     card: OptionalCard = None,
-    depth: Annotated[int, typer.Option(metavar="N", help="Levels of children to show; 0 for all.")] = 1,
-    full: Annotated[bool, typer.Option("--full", help="Show whole bodies, the descendants' too.")] = False,
+    depth: Annotated[int, Option(metavar="N", help="Levels of children to show; 0 for all.")] = 1,
+    full: Annotated[bool, Option("--full", help="Show whole bodies, the descendants' too.")] = False,
     include_archived: IncludeArchived = False,
     archived_only: ArchivedOnly = False,
     width: Width = None,
@@ -36,7 +35,7 @@ def dump(
     card: OptionalCard = None,
     include_archived: IncludeArchived = False,
     archived_only: ArchivedOnly = False,
-    full: Annotated[bool, typer.Option("--full", hidden=True)] = True,  # Burrow's dump takes it
+    full: Annotated[bool, Option("--full", hidden=True)] = True,  # Burrow's dump takes it
     width: Width = None,
     home: Global = False,
     as_json: AsJson = False,

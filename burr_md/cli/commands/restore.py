@@ -1,20 +1,17 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.changes import restore as history
 from burr_md.cli.options import AsJson, Global
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import say, say_json
 from burr_md.store.store import open_store
 from burr_md.text.wording import count
 
 
 def restore(
-    note: Annotated[str | None, typer.Argument(metavar="[ID]", help="A note's id or title.")] = None,
-    rev: Annotated[
-        str | None, typer.Option("--rev", metavar="REV", help="As it was after this change.")
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="The whole store. Needs --rev.")] = False,
+    note: Annotated[str | None, Argument(metavar="[ID]", help="A note's id or title.")] = None,
+    rev: Annotated[str | None, Option("--rev", metavar="REV", help="As it was after this change.")] = None,
+    everything: Annotated[bool, Option("--all", help="The whole store. Needs --rev.")] = False,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:
@@ -24,7 +21,7 @@ def restore(
     elif everything and rev and note is None:
         restored = history.restore_all(open_store(home=home), rev)
     else:
-        raise typer.BadParameter("give either an ID, or --all with --rev.")
+        raise UsageError("give either an ID, or --all with --rev.")
     if as_json:
         say_json(vars(restored))
     else:

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-import typer
-
 from burr_md.cli import card_options as options
 from burr_md.cli.options import AsJson, Global, IncludeArchived, either, nearest_store
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import long_text, paint, safe, say_json, short_path, show
 from burr_md.recall import search as recall
 from burr_md.recall.search import Hit
@@ -14,12 +13,10 @@ from burr_md.text.wording import one_line
 
 def search(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="QUERY...", help="Words or a pasted error; - reads stdin.")
+        list[str] | None, Argument(metavar="QUERY...", help="Words or a pasted error; - reads stdin.")
     ] = None,
-    query: Annotated[str | None, typer.Option(help="The query, in place of the arguments.")] = None,
-    kind: Annotated[
-        str | None, typer.Option(help="Only card, playbook, signal, lesson or candidate.")
-    ] = None,
+    query: Annotated[str | None, Option(help="The query, in place of the arguments.")] = None,
+    kind: Annotated[str | None, Option(help="Only card, playbook, signal, lesson or candidate.")] = None,
     tag: options.Tagged = None,
     no_tag: options.NotTagged = None,
     where: options.Where = None,
@@ -27,7 +24,7 @@ def search(
     under: options.Under = None,
     links_to: options.LinksTo = None,
     orphans: options.Orphans = False,
-    limit: Annotated[int, typer.Option(metavar="N", help="How many hits to show.")] = 10,
+    limit: Annotated[int, Option(metavar="N", help="How many hits to show.")] = 10,
     include_archived: IncludeArchived = False,
     home: Global = False,
     as_json: AsJson = False,
@@ -35,14 +32,15 @@ def search(
     """Search cards and debugging memory, here and at home."""
     text = either(" ".join(words) if words else None, query, "query")
     if text is None:
-        raise typer.BadParameter("give some words, or - to read an error from stdin.")
+        raise UsageError("give some words, or - to read an error from stdin.")
+    filters = options.filters(tag, no_tag, where, since, under, links_to, orphans)
     hits = recall.search(
         open_store(home=True).alone() if home else nearest_store(),
         long_text(text),
         kind=kind,
         limit=limit,
         include_archived=include_archived,
-        **options.filters(tag, no_tag, where, since, under, links_to, orphans),
+        **filters,
     )
     if as_json:
         say_json({"results": [_hit_json(hit) for hit in hits]})

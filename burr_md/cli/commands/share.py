@@ -1,14 +1,13 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cli.memory_output import report_saved
 from burr_md.cli.options import AsJson, nearest_store
+from burr_md.cli.parameters import Argument
 from burr_md.memory import sharing
 
 
 def share(
-    playbook: Annotated[str, typer.Argument(metavar="ID", help="A playbook in the home store.")],
+    playbook: Annotated[str, Argument(metavar="ID", help="A playbook in the home store.")],
     as_json: AsJson = False,
 ) -> None:
     """Copy a playbook from the home store into this project."""
@@ -16,9 +15,7 @@ def share(
 
 
 def promote(
-    playbook: Annotated[
-        str | None, typer.Argument(metavar="[ID|PATH]", help="By default, the newest.")
-    ] = None,
+    playbook: Annotated[str | None, Argument(metavar="[ID|PATH]", help="By default, the newest.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Copy a playbook from this project into the home store."""

@@ -1,13 +1,12 @@
 import re
 from typing import Annotated
 
-import typer
-
 from burr_md.cli.options import AsJson, nearest_store
+from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import say, say_json
 from burr_md.runtime import reports
 
-RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's name, or its start, from `burr stats`.")]
+RunName = Annotated[str, Argument(metavar="RUN", help="A run's name, or its start, from `burr stats`.")]
 
 
 def stats(as_json: AsJson = False) -> None:

@@ -1,18 +1,15 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cli.options import AsJson, Global
+from burr_md.cli.parameters import Argument, Option
 from burr_md.cli.terminal import say, say_json
 from burr_md.store.store import open_store
 from burr_md.text.wording import count
 
 
 def import_(
-    path: Annotated[
-        str, typer.Argument(metavar="PATH", help="A Burrow cards.json, or a folder of Markdown.")
-    ],
-    parent: Annotated[str | None, typer.Option(metavar="CARD", help="The card to put it below.")] = None,
+    path: Annotated[str, Argument(metavar="PATH", help="A Burrow cards.json, or a folder of Markdown.")],
+    parent: Annotated[str | None, Option(metavar="CARD", help="The card to put it below.")] = None,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

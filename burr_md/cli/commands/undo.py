@@ -1,16 +1,15 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.changes import undo as history
 from burr_md.cli.options import AsJson, Global
+from burr_md.cli.parameters import Argument, Option
 from burr_md.cli.terminal import say, say_json
 from burr_md.store.store import open_store
 
 
 def undo(
-    rev: Annotated[str | None, typer.Argument(metavar="[REV]", help="A hash from `burr log`.")] = None,
-    edit: Annotated[bool, typer.Option("--edit", help="Reverse the newest edit made outside burr.")] = False,
+    rev: Annotated[str | None, Argument(metavar="[REV]", help="A hash from `burr log`.")] = None,
+    edit: Annotated[bool, Option("--edit", help="Reverse the newest edit made outside burr.")] = False,
     home: Global = False,
     as_json: AsJson = False,
 ) -> None:

@@ -1,9 +1,8 @@
 from typing import Annotated
 
-import typer
-
 from burr_md.cli import wiring_output
 from burr_md.cli.options import AsJson, DryRun, nearest_store
+from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import say, say_json
 from burr_md.setup import uninstall as removal
 from burr_md.setup.wiring import connect
@@ -24,10 +23,8 @@ def update(dry_run: DryRun = False, as_json: AsJson = False) -> None:
 
 def uninstall(
     hosts: wiring_output.Hosts = None,
-    home: Annotated[
-        bool, typer.Option("--global", "-g", help="Undo `burr global`, not `burr init`.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", hidden=True)] = False,  # it never asks
+    home: Annotated[bool, Option("--global", "-g", help="Undo `burr global`, not `burr init`.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", hidden=True)] = False,  # it never asks
     dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:

@@ -16,7 +16,7 @@ from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
 from burr_md.store.notes.opening import parse_note
 
-VERSION = 2  # raise this whenever the tables change, or the same bytes would give other facts
+VERSION = 3  # raise this whenever the tables change, or the same bytes would give other facts
 
 _SCHEMA = """
     -- `name` is a `name_key`. The columns from `claimed_id` to `archived` are NULL for a file that is not a note.
@@ -26,6 +26,7 @@ _SCHEMA = """
     CREATE INDEX files_by_blob ON files (blob);
     CREATE INDEX files_by_id ON files (claimed_id);
     CREATE INDEX marked_files ON files (is_marked) WHERE is_marked;
+    CREATE INDEX archived_files ON files (archived) WHERE archived;
     -- These go by content, so a move leaves them alone.
     CREATE TABLE links (blob, position, line, kind, target, name, PRIMARY KEY (blob, position)) WITHOUT ROWID;
     CREATE INDEX links_by_name ON links (name);

@@ -43,8 +43,12 @@ class Snapshot:
         same.tree, same.untracked = self.tree, self.untracked
         return same
 
+    def blob(self, path: str) -> str | None:
+        """As `files.get`, without loading them all."""
+        return file.blob if (file := self.catalog.file(path)) else None
+
     def read(self, path: str) -> bytes:
-        return self.source(path, self.files[path])
+        return self.source(path, self.blob(path) or "")
 
     def data(self, note: Note) -> bytes:
         return self.source(note.path, note.blob) if note.path else b""

@@ -163,22 +163,32 @@ class Tree:
         return in_order([*(note for note in inside if not note.folders), *branches])
 
     @cached_property
+    def active_children(self) -> Counter[str]:
+        """By key, the number of a card's children that are not marked as archived. No note is loaded for it."""
+        owners, counts = self.nesting.owners, Counter[str]()
+        query = "SELECT folder, count(claimed_id) - total(archived) FROM files GROUP BY folder"
+        for folder, active in self.catalog.rows(query):
+            counts[owners.get(os.fsdecode(folder), "")] += int(active)
+        # A card with children is counted below its parent, which need not own the folder that its file lies in.
+        counts.subtract(owners[folder_of(key)] for key in self._active_branches if key not in owners)
+        counts.update(self._active_branches.values())
+        return counts
+
+    @cached_property
     def active_below(self) -> Counter[str]:
         """By key, the number of cards below one, less the archived ones and what lies below those."""
-        owners, counts, archived = self.nesting.owners, Counter[str](), set()
-        query = "SELECT folder, count(claimed_id), total(archived) FROM files GROUP BY folder"
-        for raw, notes, hidden in self.catalog.rows(query):
-            counts[owners.get(os.fsdecode(raw), "")] += notes - int(hidden)
-            if hidden:
-                archived |= {note.key for note in self.where("folder = ? AND archived", raw)}
-        top_down = [CARDS]
+        counts = self.active_children.copy()
+        for key, parent in reversed(self._active_branches.items()):
+            counts[parent] += counts[key]
+        return counts
+
+    @cached_property
+    def _active_branches(self) -> dict[str, str]:
+        """The cards that have folders and are not marked as archived, parents first, each with its parent."""
+        archived, top_down = {file.path for file in self.catalog.files("archived")}, [CARDS]
         for key in top_down:
             top_down += self._branches.get(key, ())
-        branches = [key for key in reversed(top_down[1:]) if key not in archived]
-        counts.subtract(owners[folder_of(key)] for key in branches if key not in owners)  # counted as files
-        for key in branches:
-            counts[self.nesting.parent_of(key) or CARDS] += 1 + counts[key]
-        return counts
+        return {key: self.nesting.parent_of(key) or CARDS for key in top_down[1:] if key not in archived}
 
     @cached_property
     def _branches(self) -> dict[str | None, list[str]]:

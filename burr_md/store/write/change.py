@@ -110,7 +110,7 @@ class Change:
 
     def write(self, path: str, data: bytes) -> None:
         """Make or replace the file at a fixed path."""
-        if path in self.snapshot.files:
+        if self.snapshot.blob(path):
             self._replacements[path] = data
         else:
             self.add(Place(None, path), data)
@@ -225,10 +225,10 @@ class Change:
                 plan.moves[path] = target
             if (new := contents.get(path)) is not None and new != self.snapshot.read(path):
                 plan.writes[target] = new
-        arriving = {*plan.moves.values(), *plan.writes}
+        arriving, leaving = {*plan.moves.values(), *plan.writes}, {*plan.deletes, *plan.moves}
         for place, data in self._additions:
             path = self.path(place)
-            if path in arriving or (path in self.snapshot.files and path not in {*plan.deletes, *plan.moves}):
+            if path in arriving or (self.snapshot.blob(path) and path not in leaving):
                 if base_name(path) == names.KEEP:
                     continue
                 raise BurrError(f"Another file is in the way at {path}.", "Move it aside and try again.")

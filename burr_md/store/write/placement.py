@@ -38,7 +38,7 @@ class Placement:
             return self._translate(card.folders[0])
         beside = without_extension(card.path or "")
         rival = self._tree.with_id(names.id_in_name(card.stem) or "") or card
-        taken = rival is not card or beside in self._tree.nesting.owners or beside in self._snapshot.files
+        taken = rival is not card or beside in self._tree.nesting.owners or self._snapshot.blob(beside)
         return f"{self._translate(folder_of(beside))}/{base_name(beside)}" + (f"-{card.id}" if taken else "")
 
     def _translate(self, folder: str) -> str:

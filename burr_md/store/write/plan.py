@@ -28,7 +28,7 @@ class Plan:
         sources = {target: source for source, target in self.moves.items()}
         gone = self.deletes | self.moves.keys()
         found = {path: sources.get(path) or (path not in gone and path) for path in self.writes}
-        return {path: source for path, source in found.items() if source and source in self.before.files}
+        return {path: source for path, source in found.items() if source and self.before.blob(source)}
 
     @cached_property
     def originals(self) -> dict[str, bytes]:
@@ -38,21 +38,19 @@ class Plan:
     @cached_property
     def contents(self) -> dict[str, bytes]:
         """What it writes and what it displaces, by blob id."""
-        displaced = {self.before.files[path]: data for path, data in self.originals.items()}
-        return displaced | {blob_id(data): data for data in self.writes.values()}
+        return {blob_id(data): data for data in (*self.originals.values(), *self.writes.values())}
 
     @cached_property
     def old_blobs(self) -> dict[str, str | None]:
-        return {path: self.before.files.get(path) for path in self.blobs}
+        return {path: self.before.blob(path) for path in self.blobs}
 
     @cached_property
     def blobs(self) -> dict[str, str | None]:
         """The blob id that each tracked path it touches will have, or None."""
-        files = self.before.files
-        tracked = {source: target for source, target in self.moves.items() if source in files}
+        tracked = {source: blob for source in self.moves if (blob := self.before.blob(source))}
         return {
             **dict.fromkeys([*self.deletes, *tracked]),
-            **{target: files[source] for source, target in tracked.items()},
+            **{self.moves[source]: blob for source, blob in tracked.items()},
             **{path: blob_id(data) for path, data in self.writes.items()},
         }
 
@@ -60,9 +58,7 @@ class Plan:
         """In place, history gains and loses an attachment as links come and go, while its file was there all along."""
         if not deleting:
             self.deletes = {path for path in self.deletes if is_note_name(path) or kind_of(path) != "card"}
-        for path in [
-            path for path in self.writes if not is_note_name(path) and path not in self.before.files
-        ]:
+        for path in [path for path in self.writes if not is_note_name(path) and not self.before.blob(path)]:
             if disk.read_if_present(self.before.roots.locate(path)) == self.writes[path]:
                 del self.writes[path]
 
