@@ -16,9 +16,10 @@ from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
 from burr_md.store.notes.opening import parse_note
 
-VERSION = 3  # raise this whenever the tables change, or the same bytes would give other facts
+VERSION = 4  # raise this whenever the tables change, or the same bytes would give other facts
 
 _SCHEMA = """
+    PRAGMA page_size = 16384;  -- a catalog is copied page by page
     -- `name` is a `name_key`. The columns from `claimed_id` to `archived` are NULL for a file that is not a note.
     CREATE TABLE files (path UNIQUE, folder, name, blob, facts, is_marked, claimed_id, kind, title, heading, archived);
     CREATE INDEX files_by_folder ON files (folder, claimed_id, archived);
