@@ -20,8 +20,9 @@ failure, and 2 for wrong usage. `-` as a long text's value reads stdin. Colour i
 it off. `-h` explains any command, and `--version` prints the version.
 
 A `CARD` is an id, four or more of its first digits, or an exact title or title path in any case (`bugs/flaky test`; a
-leading `/` means the top level). An ambiguous one is refused with the candidates listed. A `REV` is a hash from
-`burr log`. Where they are listed, `--json` prints JSON, and `--global` (`-g`) uses the home store.
+leading `/` means the top level). Failing those, it is a file's path or name, an alias, or the first heading of a note
+that has no `title` key. An ambiguous one is refused with the candidates listed. A `REV` is a hash from `burr log`.
+Where they are listed, `--json` prints JSON, and `--global` (`-g`) uses the home store.
 """
 
 

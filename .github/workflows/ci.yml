@@ -19,6 +19,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the contract's tests run the first release
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}

@@ -8,7 +8,8 @@ from burr_md.cli.wiring_output import Hosts, Yes
 from burr_md.setup import init as setup
 from burr_md.setup.cards_folder import suggestion
 from burr_md.setup.onboarding import Onboarding
-from burr_md.store.layout.location import working_folder
+from burr_md.store.layout.location import STORE, working_folder
+from burr_md.store.layout.names import CARDS
 from burr_md.store.store import Store, open_store
 from burr_md.text.wording import count
 
@@ -60,6 +61,8 @@ def _made(made: setup.Initialized, dry_run: bool) -> str:
         return f"The store at {made.root} is in order."
     if dry_run:
         return f"Would make, in {made.root.parent}: {', '.join(made.created)}"
+    if f"{STORE}/.gitignore" not in made.created and made.cards != made.root / CARDS:
+        return f"The store at {made.root} now has its cards in {made.cards}"
     return f"Made {'a git repository and ' if '.git' in made.created else ''}the store {made.root}"
 
 
