@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 import burr_md
 from burr_md.hosts import NAMES
 from burr_md.notices import Collector, listening
-from tests.support import Burr, git
+from tests.support import Burr, git, write
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -63,6 +63,19 @@ def store(repo):
 @pytest.fixture
 def cards(store):
     return store.root / "cards"
+
+
+@pytest.fixture
+def vault(repo):
+    """Writes files into `docs`, and returns a store that uses that folder in place."""
+
+    def make(notes):
+        (repo / "docs").mkdir(exist_ok=True)
+        for path, content in notes.items():
+            write(repo / "docs" / path, content)
+        return burr_md.init_store(repo, cards="docs")
+
+    return make
 
 
 @pytest.fixture

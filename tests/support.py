@@ -40,6 +40,17 @@ def files(store):
     }
 
 
+def texts(folder):
+    """Each file below a folder with its text, bar burr's and git's own."""
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    inner = {path.relative_to(folder).as_posix(): path for path in paths}
+    return {
+        name: path.read_bytes().decode()
+        for name, path in inner.items()
+        if not name.startswith((".burr/", ".git/"))
+    }
+
+
 def git_state(repo):
     """Every byte of a repository, bar burr's own folder in it."""
     paths = (path for path in (repo / ".git").rglob("*") if path.is_file())

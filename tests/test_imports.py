@@ -53,26 +53,30 @@ def imported(store, burr):
 @pytest.mark.parametrize(
     ("command", "more"),
     [
-        ("--version", set()),
+        ("--version", {"typer"}),
         ("read", set()),
         ("find bugs", set()),
         ("index", set()),
         ("path bugs", set()),
-        ("status", set()),
-        ("config list", set()),
+        ("status", {"typer"}),
+        ("config list", {"typer"}),
         ("read bugs", set()),
-        ("dump", set()),
-        ("export", set()),
+        ("dump", {"typer"}),
+        ("export", {"typer"}),
         ("load --budget 500", set()),
         ("search bugs", {"whoosh"}),
-        ("log", {"git"}),
-        ("diff", {"git"}),
-        ("memory list", set()),
-        ("stats", set()),
+        ("log", {"typer", "git"}),
+        ("diff", {"typer", "git"}),
+        ("memory list", {"typer"}),
+        ("stats", {"typer"}),
+        ("list --tag x", set()),
+        ("tags", set()),
+        ("tasks", set()),
+        ("links bugs", set()),
     ],
 )
 def test_a_reading_command_imports_only_the_libraries_that_it_uses(imported, command, more):
-    assert imported(*command.split()) & _LIBRARIES == {"typer", *more}
+    assert imported(*command.split()) & _LIBRARIES == more
 
 
 def hook_payload(event, **more):

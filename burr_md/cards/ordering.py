@@ -23,6 +23,8 @@ def arrange(cards: Sequence[Note], parent: Note, at: int | None) -> dict[Note, s
     active = [n for n, child in enumerate(siblings) if not child.facts.archived]
     # Siblings with no key sort last. Only an explicit position among them is worth writing keys into them.
     start = ordered if at is None else active[at] if at < len(active) else len(siblings)
+    while start > ordered and siblings[start - 1].facts.archived:
+        start -= 1
     wanted = [*siblings[:start], *cards, *siblings[start:]]
     if wanted == parent.children:
         return {}

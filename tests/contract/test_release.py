@@ -79,3 +79,11 @@ def test_that_release_can_still_write_to_a_store_that_this_one_has_used(store, c
     assert (shape(store), titles(burr_md.search(store, "pear"))) == ([{"New": ["Old"]}, "Page"], ["Old"])
     burr_md.undo(store)
     assert (shape(store), json.loads(released("doctor", "--json"))["problems"]) == (["New", "Page"], [])
+
+
+def test_it_does_not_write_to_a_store_that_is_used_in_place(vault, released):
+    store = vault({"Plan.md": "Text.\n"})
+    before = files(store)
+    with pytest.raises(subprocess.CalledProcessError):
+        released("add", "New")
+    assert (files(store), shape(store)) == (before, ["Plan"])

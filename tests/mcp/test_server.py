@@ -150,3 +150,13 @@ def test_a_long_lived_server_keeps_no_outdated_tree(store, cards):
         edit(card=f"{0xA0000000 + number:x}", append=f"word{number:02}")
         assert f"[{0xA0000000 + number:x}]" in search(query=f"word{number:02}")
     assert sum(isinstance(each, Tree) for each in gc.get_objects()) <= 5
+
+
+def test_a_cards_tags_and_fields_are_given_with_it(store, cards):
+    write(cards / "Plan.md", "---\ntags: [db]\nowner: Ann\n---\nText.\n")
+
+    async def scenario(_, call):
+        assert {"db", "owner", "Ann"} <= set(re.findall(r"\w+", await call("read_cards", card="Plan")))
+        assert "owner: Ann" in await call("search", query="ann")
+
+    drive(scenario)

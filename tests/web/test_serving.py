@@ -65,3 +65,9 @@ def test_a_wrong_address_gets_a_page_that_says_so(dashboard):
 def test_a_port_in_use_or_out_of_range_gets_a_clear_error(dashboard, burr):
     assert "is in use" in burr.refuses("dashboard", env={**os.environ, "PORT": dashboard.rpartition(":")[2]})
     assert "is not a port" in burr.refuses("dashboard", "--port", "70000")
+
+
+def test_a_store_that_cannot_be_read_is_the_servers_fault_and_no_wrong_address(store, dashboard):
+    write(store.root / "config.json", '{"format": 2, "cardsFolder": "../elsewhere"}')
+    answer = ask(dashboard, "/cards/project")
+    assert (answer.status, "outside the repository" in answer.text) == (500, True)

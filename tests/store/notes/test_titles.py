@@ -52,3 +52,14 @@ def test_siblings_with_no_order_are_sorted_as_numbers_read(store, cards):
     for name in ("10-x", "2-x", "1-x", "B", "a10", "a9"):
         write(cards / f"{name}.md", "")
     assert shape(store) == ["1-x", "2-x", "10-x", "a9", "a10", "B"]
+
+
+def test_the_id_that_notion_puts_in_a_name_is_no_part_of_the_title(store, cards):
+    write(cards / f"Tasks {'1a2b' * 8}/Ship it {'3c4d' * 8}.md", "Text.\n")
+    assert shape(store) == [{"Tasks": ["Ship it"]}]
+
+
+def test_a_retitle_changes_the_heading_that_was_the_title(store, cards):
+    write(cards / "plan.md", "<!-- draft -->\n# Old plan\n\nText.\n")
+    card = burr_md.edit(store, "Old plan", title="New *plan*")
+    assert (card.title, card.body) == ("New *plan*", "<!-- draft -->\n# New \\*plan\\*\n\nText.")
