@@ -37,6 +37,7 @@ def home(tmp_path, monkeypatch, plain_path):
         ours = name.startswith(("GIT_", "BURR_", "XDG_", "CLAUDE", "CODEX_", "PI_"))
         if ours or name in ("VISUAL", "EDITOR", "NO_COLOR", "COLUMNS", "PORT"):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles burr anew
     monkeypatch.setenv("PATH", plain_path)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("BURR_HOME", str(folder))

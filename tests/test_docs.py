@@ -8,6 +8,7 @@ from burr_md.hosts.builder import Builder
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
 from burr_md.text.markdown import Markdown
+from burr_md.text.markdown import anchor as anchor_of
 from docs.write_commands import PAGE, commands, reference
 from tests.support import ROOT
 
@@ -62,7 +63,7 @@ def test_links_lead_somewhere():
     for page, text in PAGES.items():
         for name, anchor in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", text):
             headings = re.findall(r"(?m)^#+ (.*)", PAGES[page.parent / name if name else page])
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
+            assert anchor in [anchor_of(heading) for heading in headings], (page, anchor)
 
 
 def test_the_readmes_examples_run(repo, burr):

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Self
 
 from burr_md.errors import InputError
@@ -33,7 +33,11 @@ def texts(given: Texts) -> tuple[str, ...]:
 
 
 def pairs(given: Pairs) -> list[tuple[str, str]]:
-    items = given.items() if isinstance(given, Mapping) else given
+    items = list(given.items() if isinstance(given, Mapping) else given)
+    if odd := [key for key, value in items if not isinstance(value, str | int | float | date)]:
+        raise InputError(
+            f"The value for {quoted(odd[0])} is not a single one.", "Give text, a number or a date."
+        )
     return [(key.strip(), str(value).lower() if type(value) is bool else str(value)) for key, value in items]
 
 
@@ -65,8 +69,8 @@ class Filters:
             tuple(map(_tag, texts(tags))),
             tuple(map(_tag, texts(no_tags))),
             tuple((_field(key), _plain(value)) for key, value in pairs(where)),
-            None if since is None else _moment(since),
-            None if under is None else find_note(store, under),
+            None if since is None else _moment(str(since)),
+            None if under is None or under == "root" else find_note(store, under),
             None if links_to is None else find_note(store, links_to),
             orphans,
         )
@@ -125,6 +129,8 @@ def _tag(typed: str) -> str:
 
 
 def _field(key: str) -> str:
+    if not key:
+        raise InputError("A field's name cannot be empty.", "Give one, as in: --where owner=Ann")
     if key.lower() in TAG_KEYS:
         raise InputError("Tags are not a field.", "Use --tag.")
     if key.lower() in OWN_KEYS:
@@ -139,14 +145,21 @@ def _blobs_with(snapshot: Snapshot, key: str, wanted: str) -> list[str]:
     found = []
     for blob, stored in snapshot.catalog.rows("SELECT blob, value FROM fields WHERE key = ?", key):
         items = value if isinstance(value := json.loads(stored), list) else [value]
-        if any(isinstance(item, str) and _plain(item) == wanted for item in items):
+        if any(isinstance(item, str) and wanted in _readings(item) for item in items):
             found.append(blob)
     return found
 
 
 def _plain(value: str) -> str:
-    """In a vault, a value is often a link to the note for that value."""
     return comparable(value).removeprefix("[[").removesuffix("]]")
+
+
+def _readings(value: str) -> set[str]:
+    """In a vault a value is often a wiki link, which stands for its target, that note's name and its label."""
+    if not value.startswith("[["):
+        return {_plain(value)}
+    target, _, label = _plain(value).partition("|")
+    return {_plain(value), target, target.rpartition("/")[2], label or target}
 
 
 def _moment(typed: str) -> float:

@@ -7,6 +7,7 @@ from textwrap import shorten
 from typing import Any
 
 from burr_md.cards.burrow import as_burrow
+from burr_md.cards.counting import active_descendants
 from burr_md.cards.reading import Outline, as_outline, in_tree_order
 from burr_md.errors import BurrError
 from burr_md.finding import Found
@@ -37,18 +38,18 @@ def load(store: Store) -> Loaded:
     snapshot, settings = store.refresh(), load_settings(store)
     root, mode = snapshot.tree.root, _mode(store, snapshot, settings)
     if mode == "full":
-        return Loaded(mode, root.count_active(), full=as_burrow(store, snapshot, "active"))
+        return Loaded(mode, active_descendants(root), full=as_burrow(store, snapshot, "active"))
     if mode == "index":
         top = as_outline(Found(store, snapshot, root), settings.number("indexDepth"), "active", bodies=False)
-        return Loaded(mode, root.count_active(), outline=top.children)
-    return Loaded(mode, root.count_active())
+        return Loaded(mode, active_descendants(root), outline=top.children)
+    return Loaded(mode, active_descendants(root))
 
 
 def _mode(store: Store, snapshot: Snapshot, settings: Settings) -> str:
     if (mode := settings.text("loadMode")) != "auto":
         return mode
     room = settings.number("autoThreshold") * CHARACTERS_PER_TOKEN
-    if snapshot.tree.root.count_active() * _SMALLEST_CARD >= room:
+    if active_descendants(snapshot.tree.root) * _SMALLEST_CARD >= room:
         return "index"
     data = json.dumps(as_burrow(store, snapshot, "active"), ensure_ascii=False, separators=(",", ":"))
     return "full" if len(data) < room else "index"
@@ -68,7 +69,7 @@ def briefing_from(store: Store, sources: Sequence[Snapshot], budget: int) -> str
     """The first snapshot is `store`'s own. The others give only their pinned cards."""
     snapshot, settings = sources[0], load_settings(store)
     pinned = [(source, note) for source in sources for note in _pinned(source)]
-    total, flag = snapshot.tree.root.count_active(), " --global" if store.is_home else ""
+    total, flag = active_descendants(snapshot.tree.root), " --global" if store.is_home else ""
     limit = budget * CHARACTERS_PER_TOKEN - 1
     room = limit - len(_footer(total, total, [note for _, note in pinned], flag))
 
@@ -108,7 +109,7 @@ def _breadth_first(snapshot: Snapshot, depth: int, bodies: bool, room: int) -> d
     queue = [(snapshot.tree.root, -1)]
     for note, level in queue:
         if note.id:
-            below = note.count_active()
+            below = active_descendants(note)
             marks = (f" ({below})" if below else "") + (" +" if note.facts.has_body else "")
             line = f"{'  ' * level}- {_entry(note, '', '')}{marks}\n"
             if len(line) > room:

@@ -87,8 +87,12 @@ def _with_links_mended(
         ((targets[path], blobs[path]) for path in files if targets[path] not in store.files), read
     )
     retargeter = Retargeter(Resolver(before), resolver_for(after), moved)
-    broken = {row.source for row in links_where(before) if retargeter.mend(row.source, row.address)}
-    return {path: relinked(files[path], path, retargeter, {}) for path in broken}
+    broken = [row for row in links_where(before) if retargeter.mend(row.source, row.address)]
+    led_to = filter(None, (retargeter.before.resolve(row.source, row.address) for row in broken))
+    places = {store.roots.file(moved(target.path)) for target in led_to}
+    if afar := sorted(str(file) for file in places if not file.is_relative_to(store.roots.root.parent)):
+        notify(f"The copies link to files that are outside this project and stay there: {listing(afar)}")
+    return {path: relinked(files[path], path, retargeter, {}) for path in {row.source for row in broken}}
 
 
 def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> set[str]:

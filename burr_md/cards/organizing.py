@@ -14,6 +14,7 @@ from burr_md.store.links.resolve import Resolver
 from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
+from burr_md.store.write.removal import other_files
 from burr_md.text.wording import count, listing, naming, quoted
 
 
@@ -36,7 +37,7 @@ def move(store: Store, *cards: str, to: str | None = None, at: int | None = None
             _shared_parent(moving) if to is None and at is not None else find_parent(store, change.tree, to)
         )
         for card in moving:
-            if parent.is_within(card):
+            if card in (parent, *parent.ancestors()):
                 raise BurrError(
                     f"{quoted(card.title)} cannot be moved into itself or its own subtree.",
                     "Choose a parent outside it, or move that parent out first.",
@@ -94,6 +95,7 @@ def remove(store: Store, *cards: str) -> Outcome:
         change.remove(named)
         change.commit(f"remove {_naming(named)}")
         _mention_links_to_removed(change, named)
+        _mention_removed_attachments(store, change)
         _mention_what_stayed(store, named)
     return Outcome(gone, _total(named), changed=True)
 
@@ -129,6 +131,15 @@ def _mention_what_stayed(store: Store, cards: Iterable[Note]) -> None:
     for folder in (store.file(folder) for card in cards for folder in card.folders):
         if store.roots.in_place and folder.is_dir():
             notify(f"{folder} stays, with the files in it that are not the notes' own.")
+
+
+def _mention_removed_attachments(store: Store, change: Change) -> None:
+    """In place, a file that burr does not read may use them too."""
+    gone = (
+        set(other_files(change.tree)) - set(other_files(change.result.tree)) if store.roots.in_place else ()
+    )
+    if gone:
+        notify(f"Removed with them: {listing(sorted(store.roots.shown(path) for path in gone), 20)}")
 
 
 def _mention_links_to_removed(change: Change, cards: list[Note]) -> None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from burr_md.cards.counting import active_children, active_descendants
 from burr_md.errors import BurrError
 from burr_md.finding import Found, find_note
 from burr_md.store.layout.names import comparable
-from burr_md.store.read.lookup import breadcrumb
+from burr_md.store.read.lookup import breadcrumb, titled
 from burr_md.store.read.properties import fields_of, tags_of
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
@@ -104,7 +105,7 @@ def find(store: Store, text: str) -> list[Match]:
     if not (wanted := comparable(text)):
         raise BurrError("There is nothing to find.", "Give part of a title: burr find flaky")
     tree = store.refresh().tree
-    found = [note for note in tree.titled(wanted) if note.kind == "card"]
+    found = [note for note in titled(tree, wanted) if note.kind == "card"]
     return [Match(n.id, n.title, breadcrumb(n)) for n in in_tree_order(tree.root, found) if not n.archived]
 
 
@@ -156,7 +157,7 @@ def as_outline(found: Found, depth: int, shown: Showing, bodies: bool) -> Outlin
             conflicted=bool(facts.conflict),
             has_body=facts.has_body,
             child_count=len(children) or _child_count(note, shown),
-            active_descendants=note.count_active(),
+            active_descendants=active_descendants(note),
             body=found.snapshot.body(note) if bodies and facts.has_body else "",
             children=children,
         )
@@ -194,8 +195,8 @@ def visible_children(note: Note, shown: Showing) -> list[Note]:
 
 def _child_count(note: Note, shown: Showing) -> int:
     """Loading and sorting a large folder only to count it would be most of a `read`."""
-    if note.tree and shown == "active" and not note.archived:
-        return note.tree.active_children[note.key]
+    if shown == "active" and not note.archived:
+        return active_children(note)
     return len(visible_children(note, shown))
 
 

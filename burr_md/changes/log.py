@@ -7,6 +7,7 @@ from burr_md.finding import find_note
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.moves import changes_to
 from burr_md.store.history.restore import find_past_note
+from burr_md.store.layout.names import CARDS
 from burr_md.store.store import Store, retrying
 from burr_md.text.encoding import decode
 
@@ -27,10 +28,11 @@ def log(store: Store, reference: str | None = None, limit: int = 0) -> list[Entr
 def diff(store: Store, rev: str | None = None) -> tuple[Entry, str]:
     """A change, by default the newest, with its patch."""
     with store.history() as history:
-        entry = history.entry(rev) if rev else next(history.entries(), None)
+        made = (each for each in history.entries() if each.kind != "start")
+        entry = history.entry(rev) if rev else next(made, None) or next(history.entries(), None)
         if entry is None:
             raise UnknownError("History is empty.", "It starts with the first change, such as `burr add`.")
-        return entry, decode(history.diff(entry))
+        return entry, decode(history.diff(entry, store.roots.shown(CARDS)))
 
 
 def find_present_or_past(store: Store, reference: str) -> tuple[Store, str]:

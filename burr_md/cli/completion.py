@@ -9,6 +9,7 @@ from typing import Any
 from burr_md.errors import BurrError
 from burr_md.notices import Collector, listening
 from burr_md.store.layout.location import working_folder
+from burr_md.store.read.lookup import titled, with_id_start
 from burr_md.store.store import Store, find_store, open_store
 
 _MOST = 200
@@ -27,7 +28,7 @@ def cards(ctx: Any, incomplete: str) -> list[tuple[str, str]]:
 
     def names(store: Store) -> Iterable[tuple[str, str]]:
         tree, typed = store.refresh(quiet=True).tree, incomplete.casefold()
-        for note in (*tree.titled(typed), *(tree.with_id_start(typed) if typed else ())):
+        for note in (*titled(tree, typed), *(with_id_start(tree, typed) if typed else ())):
             if note.kind == "card" and note.id.startswith(typed) and typed:
                 yield note.id, note.title
             elif note.kind == "card" and note.title.casefold().startswith(typed):

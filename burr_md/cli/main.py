@@ -49,6 +49,11 @@ def _explained(error: Exception) -> BurrError:
         return error
     if isinstance(error, OSError):
         return failure(error)
+    if isinstance(error, UnicodeEncodeError) and error.encoding == sys.getfilesystemencoding() != "utf-8":
+        return BurrError(
+            f"This locale's encoding ({error.encoding}) cannot spell a file's name.",
+            "Use a UTF-8 locale, or set PYTHONUTF8=1.",
+        )
     return BurrError(
         f"burr has a bug: {type(error).__name__}: {error}",
         "Run the command again with BURR_DEBUG=1, and report the traceback.",

@@ -15,6 +15,7 @@ from burr_md.redaction import Redactor
 from burr_md.store.layout import names
 from burr_md.store.notes.document import Document
 from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import OUTSIDE_CARDS
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
 from burr_md.text.dates import timestamp
@@ -62,7 +63,8 @@ def same_failures(
 ) -> list[Compared]:
     """The notes whose key line is the same failure as `record`'s, closest first."""
     seen = statements(record.failure)[:1] or [replace(key_line(record.failure), weight=1)]
-    if not any(snapshot.tree.has_memory() for _, snapshot in sources):
+    first_in_memory = f"({OUTSIDE_CARDS}) AND claimed_id NOT NULL LIMIT 1"
+    if not any(file for _, snapshot in sources for file in snapshot.catalog.files(first_in_memory)):
         return []
     compared = with_searcher(
         sources,

@@ -42,7 +42,7 @@ class _Activity(NamedTuple):
 class Store(Layout):
     """A folder of notes. Get one from `open_store`; it may be kept, and is never out of date.
 
-    `root` is the `.burr` folder, and `name` is `project` or `global`. The other attributes are private.
+    `root` is the `.burr` folder, and `name` is `project` or `global`. Only these two are public API.
     """
 
     def __repr__(self) -> str:

@@ -13,7 +13,9 @@ LinkKind = Literal["link", "image", "wiki", "embed", "definition", "html"]
 
 # Tags and `%%` comments are not Markdown, but conventions of Obsidian and its like that apply to the prose in it.
 _TAG = r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3003\uff01-\uff0f\uff1a-\uff1f]+)"
-_ATTRIBUTE = r"""(?i)\s(?:src|href)\s*=\s*(["'])([^"'<>\n]*)\1"""
+# MkDocs indents the content of a block such as `!!! note` or `=== "Tab"`, which CommonMark would take for code.
+_BLOCK_OPENER = r"""(?m)^([ \t]*+)(?:(?:!!!|\?\?\?)(?: (?=\w)|\+(?= \w))|=== (?=")|===[!+](?= "))( ?)"""
+_ATTRIBUTE = r"""(?i)\s(?:src|href|poster)\s*=\s*(["'])([^"'<>\n]*)\1"""
 _WORDS = ("Text", "Code", "SoftBreak", "HardBreak")
 _UNSEEN = ("Paragraph", "Html", "InlineHtml", "SoftBreak", "HardBreak", "Emphasis", "Strong", "Link")
 
@@ -99,7 +101,7 @@ class Markdown:
         """Code and comments hold none."""
         if "[" not in self.text and "<" not in self.text:
             return []
-        defined = _parser(True).reference_definitions(self.text).values() if "]:" in self.text else ()
+        defined = _parser(True).reference_definitions(self._source).values() if "]:" in self.text else ()
         definitions = [Link(*self._span(each["span"]), "definition", each["dest"]) for each in defined]
         every = {link.start: link for link in (*_links(self._events("Link", "Image")), *definitions)}
         if (
@@ -202,7 +204,14 @@ class Markdown:
 
     @cached_property
     def _parsed(self) -> Any:
-        return list(_parser(self._has_wiki_links).events_with_range(self.text))
+        return list(_parser(self._has_wiki_links).events_with_range(self._source))
+
+    @cached_property
+    def _source(self) -> str:
+        """Such a block's mark is replaced by a list item's of the same length, so that offsets stay true."""
+        if "!!! " not in self.text and "???" not in self.text and "===" not in self.text:
+            return self.text
+        return re.sub(_BLOCK_OPENER, lambda mark: f"{mark[1]}-   {'.' * len(mark[2])}", self.text)
 
     def _span(self, span: Mapping[str, int]) -> tuple[int, int]:
         """The parser counts bytes of UTF-8."""
@@ -264,9 +273,11 @@ def _headings(events: Iterable[_Event]) -> Iterator[Heading]:
 
 
 def _links(events: Iterable[_Event]) -> Iterator[Link]:
+    image_end = 0  # an image's description is plain text, even where it is typed as a link
     for step, name, link, start, end in events:
-        if step != "start" or name not in ("Link", "Image"):
+        if step != "start" or start < image_end:
             continue
+        image_end = end if name == "Image" else 0
         if "WikiLink" in link["link_type"]:
             # In a table the bar before a label is escaped.
             yield Link(start, end, "wiki" if name == "Link" else "embed", link["dest_url"].removesuffix("\\"))

@@ -12,6 +12,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from burr_md.cards.counting import active_descendants
 from burr_md.errors import AmbiguousError, BurrError, BusyError, InputError, UnknownError
 from burr_md.notices import Collector, listening
 from burr_md.store.store import Store, retrying
@@ -53,7 +54,12 @@ def make_app(store: Store, port: int) -> ASGIApp:
         lstrip_blocks=True,
     )
     templates.filters |= {"age": age, "count": count, "line": one_line}
-    templates.globals |= {"url": url, "note_url": note_url, "nearest": store}
+    templates.globals |= {
+        "url": url,
+        "note_url": note_url,
+        "nearest": store,
+        "active_descendants": active_descendants,
+    }
     turn = threading.Lock()  # pages are made in threads, and a store is for one thread at a time
 
     def respond(view: View, notices: list[str], status: int = 200) -> Response:

@@ -71,6 +71,22 @@ def test_bad_input_is_refused_and_changes_nothing(store, burr, args, cause):
     assert files(store) == before
 
 
+@pytest.mark.parametrize(
+    "change", [{"fields": {"params": "3"}}, {"unset": "params"}, {"fields": {"a": ["b"]}}]
+)
+def test_a_toml_table_is_not_set_and_a_list_is_no_value(vault, change):
+    store = vault({"Page.md": (text := "+++\n[params]\nx = 1\n+++\n")})
+    with pytest.raises(BurrError):
+        burr_md.edit(store, "Page", **change)
+    assert burr_md.read(store, "Page").path.read_text() == text
+
+
+@pytest.mark.parametrize("value", ["Books", "[[Books]]", "[[Kinds/Books]]", "[[books-03384d9c|Books]]"])
+def test_where_finds_a_value_however_a_move_has_rewritten_its_link(vault, value):
+    store = vault({"Dune.md": f"---\nis: '{value}'\n---\n", "Map.md": "---\nis: Old/Books\n---\n"})
+    assert titles(burr_md.list_cards(store, where={"is": "books"})) == ["Dune"]
+
+
 def test_a_replacement_changes_one_passage_and_keeps_the_line_ends(vault):
     store = vault({"Plan.md": "One\r\nTwo\r\nThree\r\n"})
     assert (

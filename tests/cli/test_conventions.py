@@ -150,3 +150,9 @@ def test_edit_with_no_option_opens_the_editor_and_is_one_undo(store, burr):
 def test_export_prints_what_was_imported(store, burr):
     assert burr("import", str(FIXTURES / "burrow")) == "Imported 14 cards.\n"
     assert json.loads(burr("export")) == json.loads((FIXTURES / "burrow/cards.json").read_text())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names are always Unicode")
+def test_a_locale_that_cannot_spell_a_files_name_is_named_as_the_cause(store, burr):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Use a UTF-8 locale" in burr.refuses("add", "Größe", env=os.environ | ascii_only)

@@ -4,7 +4,19 @@ from rich.cells import cell_len
 import burr_md
 from tests.support import FIXTURES
 
-CARD_KEYS = {"id", "title", "created", "archived", "pinned", "body", "path", "children"}
+CARD_KEYS = {
+    "id",
+    "title",
+    "created",
+    "archived",
+    "pinned",
+    "body",
+    "path",
+    "children",
+    "tags",
+    "fields",
+    "version",
+}
 
 
 @pytest.fixture(autouse=True)

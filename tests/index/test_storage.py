@@ -48,7 +48,8 @@ def test_only_what_changed_is_indexed_again(store, cards):
         write(cards / f"{n}.md", f"# Note {n}\n")
     burr_md.search(store, "note")
     built = segments(store)
-    (cards / "3.md").rename(cards / "three.md")
+    (cards / "moved").mkdir()
+    (cards / "3.md").rename(cards / "moved/3.md")
     burr_md.search(store, "note")
     assert segments(store) == built
     write(cards / "4.md", "# Changed\n")

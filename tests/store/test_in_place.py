@@ -8,6 +8,7 @@ import burr_md
 from burr_md import BurrError
 from burr_md.cards.tidy import tidy
 from burr_md.changes.log import log
+from burr_md.store.layout import names
 from tests.support import commit, git, shape, texts, titles, write
 
 SITE = {
@@ -76,6 +77,18 @@ def test_an_ignored_folder_is_not_entered(site, burr):
     burr.command = (sys.executable, "-c", f"{spy}burr_md.read(burr_md.open_store())")
     assert "docs/Later" in (opened := burr())
     assert "guide/build" not in opened
+
+
+def test_an_attachment_that_goes_during_a_scan_does_not_hide_its_folder(docs, site, monkeypatch):
+    def delete_then_answer(name, real=names.is_attachment_name):
+        if name == "brief.png":
+            (site / "docs/guide" / name).unlink(missing_ok=True)
+        return real(name)
+
+    write(site / "docs/guide/brief.png", "")
+    monkeypatch.setattr(names, "is_attachment_name", delete_then_answer)
+    assert shape(docs)[0] == {"The guide": ["Setup"]}
+    assert not (site / "docs/guide/brief.png").exists()
 
 
 def test_history_holds_only_notes_and_the_attachments_that_they_link_to(docs, site):
@@ -165,3 +178,18 @@ def test_a_store_that_has_cards_is_not_pointed_away_from_them(site, store):
 def test_a_card_is_not_put_where_git_would_hide_it(docs):
     with pytest.raises(BurrError, match="ignored by git"):
         burr_md.add(docs, "Notes", parent=burr_md.add(docs, "build").id)
+
+
+def test_a_folder_that_is_missing_is_named(docs, site, burr, notices):
+    (site / "docs").rename(site / "manual")
+    assert shape(docs) == []
+    assert f"{site / 'docs'} is missing" in notices[0]
+    assert "burr init --cards" in burr.run("doctor").stdout
+    assert shape(burr_md.init_store(site, cards="manual"))[0] == {"The guide": ["Setup"]}
+
+
+def test_linking_a_picture_is_no_outside_edit_and_the_diff_has_the_repositorys_paths(docs, site, burr):
+    burr("edit", "Setup", "--append", "![](unused.png)")
+    assert "+++ b/docs/guide/Setup.md\n" in burr("diff")
+    assert burr.run("undo").stderr == ""
+    assert texts(site) == SITE

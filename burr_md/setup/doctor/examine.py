@@ -18,6 +18,7 @@ _OTHER_CHECKS = (
     notes.secrets,
     layout.unportable_paths,
     machinery.ignored_notes,
+    machinery.missing_folder,
 )
 
 

@@ -9,14 +9,14 @@ from itertools import islice
 from burr_md.errors import BurrError
 from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store.history.repository import History
-from burr_md.store.in_place.ignored import resolver_for
+from burr_md.store.in_place.ignored import resolver_for, untracked_files
 from burr_md.store.layout import disk, names
 from burr_md.store.links.graph import Row, links_where
 from burr_md.store.links.resolve import Resolver
 from burr_md.store.links.retarget import Mended, Retargeter
 from burr_md.store.links.rewrite import Repair, rewrite_links
-from burr_md.store.notes.addresses import Address
 from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.read.tree import Note
 from burr_md.store.store import Store
 from burr_md.store.write.change import Change
 
@@ -39,12 +39,14 @@ def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def _is_ours_to_judge(store: Store, resolver: Resolver, row: Row) -> bool:
-    """A path from a site's top, or out of the repository, may work where the notes are published."""
+    """A path from a site's top or out of the repository, and a form such as `@site/`, may work in another tool."""
     if row.address.is_wiki:
         return names.kind_of(row.source) == "card"  # elsewhere it is pasted output
     limit = store.checkout.top if store.checkout else store.root
     file = store.roots.locate(resolver.joined(names.folder_of(row.source), row.address.path))
-    return not row.address.path.startswith("/") and os.path.normpath(file).startswith(f"{limit}{os.sep}")
+    return not row.address.path.startswith(("/", "@", "[[")) and os.path.normpath(file).startswith(
+        f"{limit}{os.sep}"
+    )
 
 
 def _hint(resolver: Resolver, row: Row) -> str:
@@ -88,7 +90,7 @@ def _path_today(past: Snapshot, now: Snapshot, known: dict[str, str], path: str)
         return known.get(path, path)
     if note := past.tree.at(path) or past.tree.with_key(past.tree.nesting.owners.get(path)):
         if (today := now.tree.with_id(note.id)) is None:
-            return None
+            return None if note.path else _folder_today(past, now, note)
         return today.path if note.path == path else next(iter(today.folders), None)
     twins = [
         file.path
@@ -98,11 +100,26 @@ def _path_today(past: Snapshot, now: Snapshot, known: dict[str, str], path: str)
     return twins[0] if len(twins) == 1 else _untracked_twin(past, now, path)
 
 
+def _folder_today(past: Snapshot, now: Snapshot, card: Note) -> str | None:
+    """A bare folder has no id that lasts. It is wherever the notes below it have all gone."""
+    places = set()
+    for note in card.descendants():
+        if note.path and (today := now.tree.with_id(note.id)) and today.path:
+            places.add(today.path.rsplit("/", note.path.removeprefix(card.key).count("/"))[0])
+    return places.pop() if len(places) == 1 and not places & past.tree.nesting.owners.keys() else None
+
+
 def _untracked_twin(past: Snapshot, now: Snapshot, path: str) -> str | None:
     """In place, a picture is not tracked while every link to it is broken."""
-    found = resolver_for(now).resolve(names.CARDS, Address(names.base_name(path), "", is_wiki=True))
-    data = disk.read_if_present(now.roots.locate(found.path)) if found and not found.rivals else None
-    return found.path if found and data is not None and names.blob_id(data) == past.files.get(path) else None
+    if not past.blob(path):
+        return None
+    size, twins = len(past.read(path)), []
+    for other in untracked_files(now):
+        with suppress(OSError):
+            file = now.roots.file(other)
+            if file.lstat().st_size == size and names.blob_id(disk.read_file(file)) == past.blob(path):
+                twins.append(other)
+    return twins[0] if len(twins) == 1 else None
 
 
 def _mend(row: Row, mended: Mended, change: Change) -> None:

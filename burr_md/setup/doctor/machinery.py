@@ -9,6 +9,7 @@ from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store.history.git import ask_checkout, require_git
 from burr_md.store.history.repository import History, no_history
 from burr_md.store.layout.location import checkout_at
+from burr_md.store.layout.names import CONFIG
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.write.auto_commit import own_folders
@@ -37,6 +38,14 @@ def ignored_notes(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     for (source, line, pattern), number in rules.items():
         problem = f"The rule {pattern} keeps {count(number, 'note')} out of git."
         yield Finding("ignored", checkout.top / source, int(line), problem, "Remove or narrow the rule.")
+
+
+def missing_folder(store: Store, _: Snapshot) -> Iterator[Finding]:
+    if store.roots.is_missing:
+        problem = f"The cards' folder {store.roots.cards} is missing."
+        yield Finding(
+            "settings", store.root / CONFIG, 1, problem, "If it has moved: burr init --cards FOLDER"
+        )
 
 
 def damaged_state(store: Store) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
 from burr_md.store.store import Store
 from burr_md.store.write.change import Change
+from burr_md.store.write.removal import other_files
 from burr_md.text.encoding import decode
 
 
@@ -27,7 +28,7 @@ def unreadable_files(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def unmerged_saves(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    for path in snapshot.tree.other_files():
+    for path in other_files(snapshot.tree):
         if path.endswith(UNMERGED):
             problem = "This was saved while burr was changing the same lines."
             yield Finding(

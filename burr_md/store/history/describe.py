@@ -73,3 +73,8 @@ def describe(before: Snapshot, after: Snapshot, paths: list[str]) -> tuple[str, 
     elif not parts:
         parts.append(f"change {count(len(others) or 1, 'file')}")
     return ", ".join(parts), ids_of(touched)
+
+
+def differing_paths(a: Snapshot, b: Snapshot) -> list[str]:
+    """Those that are in only one of two snapshots, or differ between them."""
+    return sorted({path for path, _ in a.files.items() ^ b.files.items()})

@@ -8,7 +8,7 @@ from dataclasses import replace
 from burr_md.errors import StaleError
 from burr_md.notices import notify, track
 from burr_md.store.history.branch import DETACHED
-from burr_md.store.history.describe import describe
+from burr_md.store.history.describe import describe, differing_paths
 from burr_md.store.history.entry import Applied, Entry, Kind
 from burr_md.store.history.git import GitError, ask_checkout
 from burr_md.store.history.moves import moved_by_hand, renamed_ids, with_later_ids
@@ -16,7 +16,7 @@ from burr_md.store.history.progress import is_up_to_date, read_progress, write_p
 from burr_md.store.history.repository import History, Update, deletions_first
 from burr_md.store.layout import disk
 from burr_md.store.layout.location import find_checkout
-from burr_md.store.layout.names import CONFIG
+from burr_md.store.layout.names import CONFIG, is_attachment_name, kind_of
 from burr_md.store.layout.roots import Roots, stated_folder
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.text.dates import timestamp
@@ -162,7 +162,7 @@ class Recorder:
             self.history.create()
         self._head = self.history.head()
         before = before or self.history.snapshot(self._head, snapshot)
-        paths = before.differing(snapshot)
+        paths = differing_paths(before, snapshot)
         self._is_complete = True
         if paths:
             renamed = {}
@@ -177,6 +177,8 @@ class Recorder:
             elif self._has_other_cards(before, snapshot):
                 notes = snapshot.catalog.rows("SELECT count(claimed_id) FROM files")[0][0]
                 kind, summary = "start", f"start with {count(notes, 'note')} in {self._roots.cards.name}"
+            elif self._roots.in_place and all(_is_newly_linked(path, before) for path in paths):
+                kind, summary = "start", f"start to keep {count(len(paths), 'attachment')}"
             elif self._switched():
                 kind, summary = "switch", f"switch to {self._branch}: {summary}"
             self._commit(
@@ -221,3 +223,8 @@ class Recorder:
     def _mark(self, snapshot: Snapshot) -> None:
         write_progress(self.history.path, snapshot.digest if self._is_complete else None, self._branch)
         self.history.compact()
+
+
+def _is_newly_linked(path: str, before: Snapshot) -> bool:
+    """In place, an attachment is tracked once a note links to it. Nobody need have touched its file."""
+    return kind_of(path) == "card" and is_attachment_name(path) and not before.blob(path)

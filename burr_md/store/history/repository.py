@@ -18,6 +18,7 @@ from burr_md.store.history.moves import renamed_since, with_later_ids
 from burr_md.store.history.progress import REF, read_head
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.folders import Layout
+from burr_md.store.layout.names import CARDS
 from burr_md.store.read.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -189,10 +190,16 @@ class History:
         )
         return with_later_ids(past, renamed_since(later))
 
-    def diff(self, entry: Entry) -> bytes:
+    def diff(self, entry: Entry, cards_as: str = CARDS) -> bytes:
+        """The patch, with the cards' folder called `cards_as`."""
         options = ("--root", "--no-commit-id", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv")
         with self._repo() as repo:
-            return bytes(repo.git.diff_tree(*options, entry.rev, **_AS_BYTES))
+            if cards_as == CARDS:
+                return bytes(repo.git.diff_tree(*options, entry.rev, **_AS_BYTES))
+            prefix = f"{cards_as}/".removeprefix("./")
+            renamed = (f"--relative={CARDS}/", f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}")
+            cards = repo.git.diff_tree(*options, *renamed, entry.rev, **_AS_BYTES)
+            return bytes(cards + repo.git.diff_tree(*options, entry.rev, "--", f":!{CARDS}", **_AS_BYTES))
 
 
 def no_history(layout: Layout) -> BurrError:

@@ -2,7 +2,7 @@
 
 from burr_md.notices import notify
 from burr_md.store.history.describe import counterpart, filed
-from burr_md.store.history.edits import Edits, place_today
+from burr_md.store.history.edits import Edits, owner_of, place_today
 from burr_md.store.history.repository import History
 from burr_md.store.layout.names import folded
 from burr_md.store.read.lookup import matches, only
@@ -50,7 +50,7 @@ def restore_subtree(change: Edits, past: Snapshot, note: Note) -> None:
     if note.parent in gone:
         notify(f"Its parent is removed too. To bring that back: burr restore {gone[0].id}")
     for path in past.files:
-        if (past.tree.at(path) or past.tree.owner_of(path)[0]) in missing:
+        if (past.tree.at(path) or owner_of(past.tree, path)[0]) in missing:
             place = place_today(path, past, change.snapshot)
             if change.snapshot.files.get(change.path(place)) != past.files[path]:
                 change.add(place, past.read(path))

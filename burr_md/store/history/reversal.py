@@ -6,8 +6,8 @@ a card from under its new children. This finds notes by id and reverses only wha
 
 from burr_md.errors import BurrError, ConflictError
 from burr_md.notices import notify
-from burr_md.store.history.describe import counterpart, ids_of, touched_notes
-from burr_md.store.history.edits import Edits, Place, place_today
+from burr_md.store.history.describe import counterpart, differing_paths, ids_of, touched_notes
+from burr_md.store.history.edits import Edits, Place, owner_of, place_today
 from burr_md.store.history.entry import Entry
 from burr_md.store.history.merge import merge_notes
 from burr_md.store.history.repository import History
@@ -31,7 +31,7 @@ class _Reversal:
         self.change, self.history, self.entry = change, history, entry
         self.before, self.now = before, change.snapshot
         self.after = history.snapshot(entry.rev, self.now)
-        self.touched = touched_notes(before, self.after, before.differing(self.after))
+        self.touched = touched_notes(before, self.after, differing_paths(before, self.after))
         self.touched_ids = set(ids_of(self.touched))
         self.leaving: set[Note] = set()
         self.deleted: list[Note] = []
@@ -142,7 +142,7 @@ class _Reversal:
 
     def _reverse_other_files(self) -> None:
         """Attachments and settings, known by their place below a card so that they too are found after a move."""
-        paths = self.before.differing(self.after)
+        paths = differing_paths(self.before, self.after)
         old, new = (
             {_position(side, path): path for path in paths if path in side.files and not side.tree.at(path)}
             for side in (self.before, self.after)
@@ -175,7 +175,7 @@ def _parent_id(note: Note) -> str | None:
 def _position(snapshot: Snapshot, path: str | None) -> tuple[str, str]:
     """A path as the id of the nearest card above it that has a file beside its folder, and the rest."""
     path = path or ""
-    owner, folder = snapshot.tree.owner_of(path)
+    owner, folder = owner_of(snapshot.tree, path)
     while owner is not None and owner.id and (owner.path is None or owner.is_inside):
-        owner, folder = snapshot.tree.owner_of(folder)
+        owner, folder = owner_of(snapshot.tree, folder)
     return (owner.id, path[len(folder) :]) if owner and owner.id else ("", path)

@@ -53,10 +53,10 @@ def outer_rule_files(roots: Roots) -> list[str]:
 
 def resolver_for(snapshot: Snapshot) -> Resolver:
     """One that also finds a file by its name where the snapshot does not track it."""
-    return Resolver(snapshot, partial(_other_files, snapshot))
+    return Resolver(snapshot, partial(untracked_files, snapshot))
 
 
-def _other_files(snapshot: Snapshot) -> list[str]:
+def untracked_files(snapshot: Snapshot) -> list[str]:
     """The files among the cards that a snapshot does not track, less those that git ignores."""
     roots = snapshot.roots
     if not roots.in_place or not roots.cards.is_dir():

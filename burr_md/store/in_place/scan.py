@@ -20,9 +20,9 @@ class InPlaceScan(Scan):
         self._is_tracked = is_tracked
         self.rules: dict[str, int] = {}
 
-    def _entries(self, path: str, folder: int | str) -> Iterable[str]:
+    def _list_names(self, path: str, folder: int | str) -> Iterable[str]:
         if not is_among_cards(path):
-            return super()._entries(path, folder)
+            return super()._list_names(path, folder)
         with os.scandir(folder) as listing:
             entries = {entry.name: entry for entry in listing}
             if ".git" in entries and path != CARDS:
@@ -38,11 +38,14 @@ class InPlaceScan(Scan):
         if entry.is_dir() or is_always_ours(name):
             return True
         if names.is_attachment_name(name):
-            return entry.stat().st_size <= disk.ATTACHMENT_LIMIT
+            try:
+                return entry.stat().st_size <= disk.ATTACHMENT_LIMIT
+            except OSError:  # it has just gone, which must not be taken to mean that its folder has
+                return False
         return self._is_tracked(path)
 
-    def _visit(self, paths: list[str]) -> None:
-        super()._visit(paths)
+    def _scan_level(self, paths: list[str]) -> None:
+        super()._scan_level(paths)
         found = {path: self.folders[path] for path in paths if path in self.folders and is_among_cards(path)}
         fresh = {path: folder for path, folder in found.items() if folder is not self._known.get(path)}
         asked = [

@@ -1,4 +1,4 @@
-"""Reading and writing files without ever following a link."""
+"""Reading, writing and stamping files. No file is read or written through a symbolic link."""
 
 import errno
 import os
@@ -18,6 +18,8 @@ NOTE_LIMIT = 5 * 1024 * 1024
 ATTACHMENT_LIMIT = 100 * 1024 * 1024
 
 NO_STAMP = 0
+_MISSING = 1  # the stamp of every file that does not exist
+_TICK, _FAT_TICK = 20_000_000, 2_000_000_000  # nanoseconds
 STATS = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 _CHUNK = 256 * 1024
@@ -88,18 +90,17 @@ def stamp(status: os.stat_result, now: int) -> int:
     """A number that changes when a file does.
 
     A file that changed within the clock's last tick could change again and look the same, so it has none yet.
-    A round time suggests FAT, whose clock ticks every two seconds.
+    A round time suggests FAT, whose clock ticks every two seconds. A file server's clock may also be a little ahead.
     """
-    tick = 20_000_000 if status.st_ctime_ns % 10_000_000 else 2_000_000_000
-    return NO_STAMP if -2_000_000_000 < now - status.st_ctime_ns < tick else hash(STATS(status))
+    tick = _TICK if status.st_ctime_ns % 10_000_000 else _FAT_TICK
+    return NO_STAMP if -_FAT_TICK < now - status.st_ctime_ns < tick else hash(STATS(status))
 
 
 def stamp_of(path: Path | str | None) -> int:
-    """Every missing file has the same stamp."""
     try:
         return stamp(os.stat(path or ""), time.time_ns())
     except OSError:
-        return 1
+        return _MISSING
 
 
 def why_untracked(name: str, status: os.stat_result) -> str | None:
@@ -134,7 +135,7 @@ def is_sealed(folder: Path) -> bool:
         return False
 
 
-def device_timing_folders(sealed: Path) -> int | None:
+def device_with_reliable_folder_times(sealed: Path) -> int | None:
     """The device of a sealed folder, if it shows that a folder's time moves on there when a file is put in it."""
     with suppress(OSError):
         status = os.lstat(sealed)

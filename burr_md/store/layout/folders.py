@@ -108,6 +108,8 @@ class Layout:
             notify(text)
 
     def report_skipped(self, reasons: dict[str, str]) -> None:
+        if self.roots.is_missing:
+            self.say_once(f"The cards' folder {self.roots.cards} is missing. `burr doctor` says what to do.")
         for path, reason in list(reasons.items())[:5]:
             self.say_once(f"Skipped {self.file(path)}: {reason}.")
         if len(reasons) > 5:

@@ -24,6 +24,10 @@ class Roots(NamedTuple):
     cards: Path
     in_place: bool = False
 
+    @property
+    def is_missing(self) -> bool:
+        return self.in_place and not self.cards.is_dir()
+
     def locate(self, path: str) -> str:
         """Where a path lies. An absolute one stands for a file outside the store, and is returned as it is."""
         if path == CARDS or path.startswith("cards/"):
@@ -32,6 +36,10 @@ class Roots(NamedTuple):
 
     def file(self, path: str) -> Path:
         return Path(self.locate(path))
+
+    def shown(self, path: str) -> str:
+        """A path for a message. In place, the user knows a card's by its path in the repository."""
+        return self.file(path).relative_to(self.root.parent).as_posix() if self.in_place else path
 
     def path_of(self, file: str | Path) -> str:
         """The opposite of `locate`."""

@@ -8,7 +8,7 @@ from burr_md.store.layout import names
 from burr_md.store.notes.addresses import unescaped
 from burr_md.text.markdown import Link, Markdown
 
-_DESTINATION = r"[\s>]*(?:<((?:[^<>\\\n]|\\.)*)>|(\S+))"
+_DESTINATION = r"(?a)[\s>]*(?:<((?:[^<>\\\n]|\\.)*)>|(\S+))"
 _UNSAFE = r"""[\x00-\x20"#%&'<>?\\|:`]|[\ud800-\udfff]"""
 
 

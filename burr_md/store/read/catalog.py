@@ -16,7 +16,7 @@ from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
 from burr_md.store.notes.opening import parse_note
 
-VERSION = 4  # raise this whenever the tables change, or the same bytes would give other facts
+VERSION = 6  # raise this whenever the tables change, or the same bytes would give other facts
 
 _SCHEMA = """
     PRAGMA page_size = 16384;  -- a catalog is copied page by page
@@ -37,6 +37,10 @@ _SCHEMA = """
     CREATE TABLE folders (path, names, stamps, subfolders, stamp);
     CREATE TABLE summary AS SELECT '0' AS digest;
 """
+_CONTENT_TABLES = Parsed._fields[1:]
+
+# Given a path and its blob id, this returns the bytes, or raises StaleError if they are no longer there.
+Source = Callable[[str, str], bytes]
 
 
 class File(NamedTuple):
@@ -71,9 +75,7 @@ class Catalog:
         """The names of the burr-memory files that notes were converted from."""
         return {file.facts.replaces for file in self.files("is_marked")} - {""}
 
-    def changed(
-        self, blobs: Iterable[tuple[str, str | None]], read: Callable[[str, str], bytes]
-    ) -> "Catalog":
+    def changed(self, blobs: Iterable[tuple[str, str | None]], read: Source) -> "Catalog":
         """This catalog with some paths given a new blob id or, by None, removed. Only new content is `read`."""
         self.db.backup((after := Catalog(self.in_place)).db)
         after.digest, dropped = self.digest, []
@@ -85,7 +87,7 @@ class Catalog:
             if blob:
                 after._add(path, blob, self._parsed(path, blob, read) if names.is_note_name(path) else None)
                 after.digest ^= names.digest_of(path, blob)
-        for table in Parsed._fields[1:]:
+        for table in _CONTENT_TABLES:
             unused = "blob = ?1 AND NOT EXISTS (SELECT 1 FROM files WHERE blob = ?1)"
             after.db.executemany(f"DELETE FROM {table} WHERE {unused}", dropped)
         after.rows("UPDATE summary SET digest = ?", str(after.digest))
@@ -99,7 +101,8 @@ class Catalog:
             db.execute("DELETE FROM folders")
             db.executemany("INSERT INTO folders VALUES (?, ?, ?, ?, ?)", folders)
 
-    def _parsed(self, path: str, blob: str, read: Callable[[str, str], bytes]) -> Parsed:
+    def _parsed(self, path: str, blob: str, read: Source) -> Parsed:
+        """If another note has the same bytes, their links, tags and the like are in the tables already."""
         twin = next(self.files("blob = ? AND claimed_id NOT NULL LIMIT 1", blob), None)
         return Parsed(twin.facts) if twin else parse_note(read(path, blob))
 
@@ -111,7 +114,7 @@ class Catalog:
             note = (claimed_id(path, facts), kind_of_note(path, facts), *titles, facts.archived)
         place = (os.fsencode(path), os.fsencode(names.folder_of(path)), names.name_key(path))
         self._insert("files", *place, blob, marshal.dumps(tuple(facts)), facts.is_marked, *note)
-        for table, rows in zip(Parsed._fields[1:], tables, strict=True):
+        for table, rows in zip(_CONTENT_TABLES, tables, strict=True):
             for position, row in enumerate(rows):
                 self._insert(table, blob, position, *row)
 

@@ -28,18 +28,30 @@ def matches(
     if len(identified) == 1 and len(identified[0].id) == len(reference.strip("[] ")):
         return identified
     last = re.split("[/›]", typed := comparable(reference))[-1].strip()
-    titled = tree.titled(last)
+    in_title = titled(tree, last)
     return (
         wanted(
-            [*identified, *(note for note in titled if _ends_path(note, typed, lambda each: [each.title]))]
+            [*identified, *(note for note in in_title if _ends_path(note, typed, lambda each: [each.title]))]
         )
         or wanted(by_path(reference))
         or wanted(note for note in named(tree, last) if _ends_path(note, typed, _names))
         or wanted(aliased(tree, typed))
         or wanted(
-            n for n in (*titled, *tree.where("instr(heading, ?)", last)) if _ends_path(n, typed, _headings)
+            n for n in (*in_title, *tree.where("instr(heading, ?)", last)) if _ends_path(n, typed, _headings)
         )
     )
+
+
+def titled(tree: Tree, part: str) -> list[Note]:
+    """The notes whose title holds `part`, which is in its comparable form."""
+    folders = (note for note in tree.folder_cards if part in comparable(note.title))
+    return [*tree.where("instr(title, ?)", part), *folders]
+
+
+def with_id_start(tree: Tree, start: str) -> list[Note]:
+    claiming = tree.where("claimed_id BETWEEN ? AND ?", start, f"{start}\U0010ffff")
+    assigned = filter(None, (tree.with_id(each) for each in tree.nesting.key_by_id if each.startswith(start)))
+    return [note for note in dict.fromkeys([*claiming, *assigned]) if note.id.startswith(start)]
 
 
 def named(tree: Tree, name: str) -> list[Note]:
@@ -66,7 +78,7 @@ def by_id(tree: Tree, reference: str) -> list[Note]:
     typed = well_formed(reference).strip("[] ")
     if exact := tree.with_id(typed) or tree.with_id(typed := typed.lower()):
         return [exact]
-    return tree.with_id_start(typed) if len(typed) >= 4 else []
+    return with_id_start(tree, typed) if len(typed) >= 4 else []
 
 
 def _ends_path(note: Note, typed: str, names_of: Callable[[Note], list[str]]) -> bool:
@@ -74,14 +86,14 @@ def _ends_path(note: Note, typed: str, names_of: Callable[[Note], list[str]]) ->
 
     A title may itself hold a slash, so this peels titles off the end. A leading slash stands for the top level.
     """
+    rests = {typed}
     for step in (note, *reversed(note.ancestors())):
-        titles = map(comparable, names_of(step))
-        if not (title := next((each for each in titles if typed.endswith(each)), None)):
-            return False
-        if not (typed := typed[: -len(title)].rstrip()) or typed[-1] not in "/›":
-            return not typed
-        typed = typed[:-1].rstrip()
-    return not typed
+        names = [name for name in map(comparable, names_of(step)) if name]
+        peeled = {rest.removesuffix(name).rstrip() for rest in rests for name in names if rest.endswith(name)}
+        if "" in peeled:
+            return True
+        rests = {rest[:-1].rstrip() for rest in peeled if rest[-1] in "/›"}
+    return "" in rests
 
 
 def only(reference: str, found: list[Note]) -> Note:

@@ -4,6 +4,7 @@ A card goes by its *key* here: its path or, if it is only a folder, that folder.
 """
 
 import os
+from functools import cached_property
 from itertools import count
 
 from burr_md.store.layout import names
@@ -14,32 +15,41 @@ from burr_md.store.read.catalog import Catalog, File
 class Nesting:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self.ids: dict[str, str] = {CARDS: ""}  # by key, for copies and for cards that are only a folder
-        self.keys: dict[str, str] = {}  # by id, wherever one file's claim does not settle it
+        self.assigned_ids: dict[str, str] = {
+            CARDS: ""
+        }  # by key, for copies and for cards that are only a folder
+        self.key_by_id: dict[str, str] = {}  # by id, wherever one file's claim does not settle it
         self.owners = {CARDS: CARDS}  # each folder's card
         self.folders = {CARDS: [CARDS]}  # each card's folders; several only after a merge
         self.cut: list[str] = []  # the cards that were put at the top level to break a loop
         self.converted = self._converted()
-        self._notes_beside = self._card_folders()
+        self._card_folders = self._find_card_folders()
         self._settle_shared_ids()
-        for folder, claimed_id in sorted(self._notes_beside.items()):
+        for folder, claimed_id in sorted(self._card_folders.items()):
             if owner := self._owner(folder, claimed_id):
                 self._give(folder, owner)
-        self._show_bare_folders()
+        self._add_folder_cards()
         self._cut_loops()
 
     def key_of(self, note_id: str) -> str | None:
-        return self.keys.get(note_id) or next((file.path for file in self._claimants(note_id)), None)
+        return self.key_by_id.get(note_id) or next((file.path for file in self._claimants(note_id)), None)
 
     def parent_of(self, key: str) -> str | None:
         """A card that lies inside its own folder is a child of the folder above."""
         is_inside = self.owners.get(folder := folder_of(key)) == key and self._catalog.in_place
         return CARDS if key in self.cut else self.owners.get(folder_of(folder) if is_inside else folder)
 
+    @cached_property
+    def children_with_folders(self) -> dict[str | None, list[str]]:
+        """By a card's key, those of its children that have folders of their own, wherever their files lie."""
+        children: dict[str | None, list[str]] = {}
+        for key in self.folders:
+            children.setdefault(self.parent_of(key), []).append(key)
+        return children
+
     def _claimants(self, note_id: str) -> list[File]:
-        return [
-            each for each in self._catalog.files("claimed_id = ?", note_id) if each.path not in self.converted
-        ]
+        files = self._catalog.files("claimed_id = ?", note_id)
+        return [file for file in files if file.path not in self.converted]
 
     def _converted(self) -> set[str]:
         """burr-memory's notes state no id. Those that have been converted are no longer notes."""
@@ -48,7 +58,7 @@ class Nesting:
         paths = (file.path for file in suspects if file.path.startswith("memory/") and not file.facts.id)
         return {path for path in paths if base_name(without_extension(path)) in replaced}
 
-    def _card_folders(self) -> dict[str, str | None]:
+    def _find_card_folders(self) -> dict[str, str | None]:
         """Each folder that has files in or below it, with the id that the note `<folder>.md` claims."""
         beside = "(SELECT claimed_id FROM files WHERE path = CAST(here.folder || '.md' AS BLOB))"
         rows = self._catalog.rows(f"SELECT folder, {beside} FROM (SELECT DISTINCT folder FROM files) AS here")
@@ -64,33 +74,41 @@ class Nesting:
         def weakness(file: File) -> tuple[object, ...]:
             stem = without_extension(file.path)
             is_misnamed = id_in_name(base_name(stem)) != file.claimed_id
-            return not file.facts.id, is_misnamed, stem not in self._notes_beside, len(file.path), file.path
+            return not file.facts.id, is_misnamed, stem not in self._card_folders, len(file.path), file.path
 
         shared = "SELECT claimed_id FROM files GROUP BY 1 HAVING count(claimed_id) > 1"
         for (note_id,) in self._catalog.rows(shared):
             for file in sorted(self._claimants(note_id), key=weakness):
-                if self.keys.setdefault(note_id, file.path) != file.path:
+                if self.key_by_id.setdefault(note_id, file.path) != file.path:
                     self._assign(file.path, None)
 
     def _assign(self, key: str, note_id: str | None) -> None:
         provisional = (names.hashed_id(f"{key}#{number}") for number in count())
-        self.ids[key] = note_id = note_id or next(each for each in provisional if not self.key_of(each))
-        self.keys[note_id] = key
+        self.assigned_ids[key] = note_id = note_id or next(
+            each for each in provisional if not self.key_of(each)
+        )
+        self.key_by_id[note_id] = key
 
     def _owner(self, folder: str, claimed_id: str | None) -> str | None:
-        """The card whose id ends the folder's name, wherever it lies; else the note of that name beside it."""
-        named_id = id_in_name(base_name(folder))
-        if claimed_id and named_id in (None, self.ids.get(f"{folder}.md", claimed_id)):
-            return f"{folder}.md"
-        beside, named = self._named(folder_of(folder), base_name(folder)), named_id and self.key_of(named_id)
-        if named and named.startswith("cards/") and not (beside and beside.facts.id == named_id):
-            return named
-        inside = (self._named(folder, name) for name in (*names.FOLDER_NOTES, base_name(folder)))
-        owner = beside or (next(filter(None, inside), None) if self._catalog.in_place else None)
-        return owner.path if owner else None
+        """The card whose id ends the folder's name; else the note of that name beside it; else its README."""
+        id_at_end = id_in_name(name := base_name(folder))
+        if claimed_id and id_at_end in (None, self.assigned_ids.get(f"{folder}.md", claimed_id)):
+            return f"{folder}.md"  # nearly always, and the rules below would say the same more slowly
+        beside, with_that_id = self._note_named(folder_of(folder), name), id_at_end and self.key_of(id_at_end)
+        if (
+            with_that_id
+            and with_that_id.startswith("cards/")
+            and not (beside and beside.facts.id == id_at_end)
+        ):
+            return with_that_id
+        if beside or not self._catalog.in_place:
+            return beside.path if beside else None
+        inside = (self._note_named(folder, stem) for stem in (*names.FOLDER_NOTES, name))
+        return next((file.path for file in inside if file), None)
 
-    def _named(self, folder: str, stem: str) -> File | None:
+    def _note_named(self, folder: str, stem: str) -> File | None:
         """The note in a folder that has this name, exactly or else in any case or Unicode form."""
+        # The plus sign keeps SQLite to the index of names, since a folder may have thousands of files.
         values = (names.name_key(exact := f"{folder}/{stem}.md"), os.fsencode(folder), os.fsencode(exact))
         notes = self._catalog.files(
             "name = ? AND +folder = ? AND kind NOT NULL ORDER BY path != ?, path", *values
@@ -102,22 +120,22 @@ class Nesting:
         self.owners[folder], folders = owner, self.folders.setdefault(owner, [])
         folders.insert(0 if folder == without_extension(owner) else len(folders), folder)
 
-    def _show_bare_folders(self) -> None:
+    def _add_folder_cards(self) -> None:
         """A folder that no file owns is a card if a note lies in it, or in a folder below it that none owns."""
         holds_note = "folder = ? AND claimed_id NOT NULL LIMIT 1"
-        for folder in sorted(self._notes_beside):
+        for folder in sorted(self._card_folders):
             if self._catalog.in_place and folder_of(self.owners.get(folder, "")) == folder:
-                self._show(folder_of(folder))
+                self._add_folder_card(folder_of(folder))
             elif folder not in self.owners and any(self._catalog.files(holds_note, os.fsencode(folder))):
-                self._show(folder)
+                self._add_folder_card(folder)
 
-    def _show(self, folder: str) -> None:
+    def _add_folder_card(self, folder: str) -> None:
         if folder in self.owners:
             return
-        self._show(folder_of(folder))
+        self._add_folder_card(folder_of(folder))
         holder = self.key_of(note_id := names.id_from_path(folder))
         # Folders that name the same removed card are one card.
-        if not (holder and holder in self._notes_beside and id_in_name(base_name(holder))):
+        if not (holder and holder in self._card_folders and id_in_name(base_name(holder))):
             self._assign(folder, None if holder else note_id)
             holder = folder
         self._give(folder, holder)
@@ -133,4 +151,4 @@ class Nesting:
 
     def _id_of(self, key: str) -> str:
         file = self._catalog.file(key)
-        return self.ids.get(key) or (file and file.claimed_id) or ""
+        return self.assigned_ids.get(key) or (file and file.claimed_id) or ""

@@ -42,7 +42,7 @@ class Reader:
         """The store as it is on disk now."""
         if self._opened is self._snapshot.catalog and disk.stamp_of(self._file) != self._stamp:
             self._load()  # the file is read on demand, and may have been damaged since it was checked
-        scan = self._scan(disk.device_timing_folders(self._file.parent) if self._file else None)
+        scan = self._scan(disk.device_with_reliable_folder_times(self._file.parent) if self._file else None)
         self._take_in(self._changes(scan))
         self._is_saved &= scan.folders == self._folders
         self._folders, self._snapshot.untracked = scan.folders, scan.untracked
@@ -66,40 +66,39 @@ class Reader:
         return Scan(self._roots, self._folders, device).run(names.FOLDERS, [names.CONFIG])
 
     def _is_wanted(self, path: str) -> bool:
+        """`InPlaceReader` takes in an attachment only once a note links to it."""
         return True
 
     def _take_in(self, changes: Iterator[tuple[str, str | None]]) -> None:
+        """The changes are drawn one by one, so that each file is parsed while its bytes are still at hand."""
         if first := next(changes, None):
             changed = self._snapshot.after(chain([first], changes), self._read)
             self.previous, self._snapshot, self._is_saved = self._snapshot, changed, False
 
     def _changes(self, scan: Scan) -> Iterator[tuple[str, str | None]]:
         """Each path whose content is not what the catalog says, with its blob id, or None if it has gone."""
-        doubtful: dict[str, str | None] = {}
+        old_blobs: dict[str, str | None] = {}  # of the files that must be read
         for path in scan.folders.keys() | self._folders.keys():
             if (now := scan.folders.get(path, Folder())) is not (known := self._folders.get(path, Folder())):
                 stamps, old_stamps = now.files(path), known.files(path)
-                rows = self._snapshot.catalog.rows(
-                    "SELECT path, blob FROM files WHERE folder = ?", os.fsencode(path)
-                )
+                query = "SELECT path, blob FROM files WHERE folder = ?"
+                rows = self._snapshot.catalog.rows(query, os.fsencode(path))
                 blobs = {os.fsdecode(file): blob for file, blob in rows}
                 yield from ((file, None) for file in blobs.keys() - stamps.keys())
-                doubtful |= {file: None for file in stamps.keys() - blobs.keys() if self._is_wanted(file)}
-                changed = (
-                    file for file, stamp in stamps.items() if not stamp or stamp != old_stamps.get(file)
-                )
-                doubtful |= {file: blobs[file] for file in changed if file in blobs}
-        for file in track("Reading notes", sorted(doubtful)):
-            if (blob := self._read_new(file, scan)) != doubtful[file]:
+                old_blobs |= {file: None for file in stamps.keys() - blobs.keys() if self._is_wanted(file)}
+                changed = (file for file, new in stamps.items() if not new or new != old_stamps.get(file))
+                old_blobs |= {file: blobs[file] for file in changed if file in blobs}
+        for file in track("Reading notes", sorted(old_blobs)):
+            if (blob := self._read_new(file, scan)) != old_blobs[file]:
                 yield file, blob
 
     def _read_new(self, path: str, scan: Scan) -> str | None:
         try:
             blob = names.blob_id(data := disk.read_file(self._roots.locate(path)))
         except OSError as error:
-            scan.note_unreadable(path, error)
+            scan.mark_unreadable(path, error)
             return None
-        # The notes that changed last are being edited. With their bytes at hand, one more save restarts no command.
+        # A file that has changed may be open in an editor. With its bytes kept, another save restarts no command.
         if len(data) <= disk.NOTE_LIMIT:
             self._just_read = dict([*self._just_read.items(), (blob, data)][-16:])
         return blob

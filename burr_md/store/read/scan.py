@@ -40,8 +40,9 @@ class Folder(NamedTuple):
 class Scan:
     """The `folders` by path, and what lies in them `untracked`, with a reason if it is worth a notice.
 
-    Every file is asked about. The names in a `known` folder are not read again while its own stamp is the same,
-    provided that it is on the `device` whose folders have been seen to keep their times properly.
+    Every file is asked about, but a `known` folder is listed again only if its own stamp has changed, or if it is not
+    on the `device` whose folder times are reliable. A folder in which nothing changed is the very object that was
+    known. `InPlaceScan` narrows what is listed.
     """
 
     def __init__(self, roots: Roots, known: Mapping[str, Folder], device: int | None) -> None:
@@ -50,34 +51,32 @@ class Scan:
 
     def run(self, tops: Iterable[str], files: Iterable[str] = ()) -> Self:
         """Look at the folders `tops` with all that is below them, and at the `files` in the store's root."""
-        self.folders[""], paths = self._listed("", None, files, NO_STAMP), []
+        self.folders[""], paths = self._stat_entries("", None, files, NO_STAMP), []
         for top in tops:
-            links = [
-                path for path in (top.partition("/")[0], top) if os.path.islink(self._roots.locate(path))
-            ]
-            self.untracked |= dict.fromkeys(links[:1], "it is a link")
-            paths += [] if links else [top]
+            parts = (top.partition("/")[0], top)
+            if link := next((path for path in parts if os.path.islink(self._roots.locate(path))), None):
+                self.untracked[link] = "it is a link"
+            else:
+                paths.append(top)
         while paths:
-            self._visit(paths)
-            paths = [
-                below for path in paths if path in self.folders for below in self.folders[path].below(path)
-            ]
+            self._scan_level(paths)
+            paths = [sub for path in paths if path in self.folders for sub in self.folders[path].below(path)]
         return self
 
-    def note_unreadable(self, path: str, error: OSError) -> None:
+    def mark_unreadable(self, path: str, error: OSError) -> None:
         if (folder := names.folder_of(path)) in self.folders and path in self.folders[folder].files(folder):
             self.folders[folder] = self.folders[folder].outdated()
         if not isinstance(error, FileNotFoundError | NotADirectoryError):
             self.untracked[path] = f"it cannot be read ({(error.strerror or 'unknown error').lower()})"
 
-    def _visit(self, paths: list[str]) -> None:
+    def _scan_level(self, paths: list[str]) -> None:
         for path in paths:
             try:
-                self.folders[path] = self._folder(path)
+                self.folders[path] = self._scan_folder(path)
             except OSError as error:
-                self.note_unreadable(path, error)
+                self.mark_unreadable(path, error)
 
-    def _folder(self, path: str) -> Folder:
+    def _scan_folder(self, path: str) -> Folder:
         descriptor, known = disk.open_folder(whole := self._roots.locate(path)), self._known.get(path)
         try:
             now, status = time.time_ns(), os.stat(descriptor or whole)
@@ -87,23 +86,26 @@ class Scan:
                     stats = [os.lstat(name, dir_fd=descriptor) for name in known.names.split(b"/")[:-1]]
                     if array("q", map(hash, map(STATS, stats))).tobytes() == known.stamps:
                         return known
-            return self._listed(f"{path}/", descriptor, self._entries(path, descriptor or whole), stamp)
+            return self._stat_entries(
+                f"{path}/", descriptor, self._list_names(path, descriptor or whole), stamp
+            )
         finally:
             if descriptor is not None:
                 os.close(descriptor)
 
-    def _entries(self, path: str, folder: int | str) -> Iterable[str]:
+    def _list_names(self, path: str, folder: int | str) -> Iterable[str]:
         return os.listdir(folder)
 
-    def _listed(self, prefix: str, descriptor: int | None, entries: Iterable[str], stamp: int) -> Folder:
+    def _stat_entries(
+        self, prefix: str, descriptor: int | None, entries: Iterable[str], stamp: int
+    ) -> Folder:
         stamps, subfolders, now, before = {}, [], time.time_ns(), len(self.untracked)
         for name in entries:
             try:
-                status = os.lstat(
-                    name if descriptor else self._roots.locate(prefix + name), dir_fd=descriptor
-                )
+                file = name if descriptor else self._roots.locate(prefix + name)
+                status = os.lstat(file, dir_fd=descriptor)
             except OSError as error:
-                self.note_unreadable(prefix + name, error)
+                self.mark_unreadable(prefix + name, error)
                 continue
             if (reason := disk.why_untracked(name, status)) is not None:
                 self.untracked[prefix + name] = reason
@@ -116,8 +118,4 @@ class Scan:
 
 
 def _paths(folder: str, packed: bytes) -> list[str]:
-    return (
-        [f"{folder}/{name}" if folder else name for name in os.fsdecode(packed).split("/")[:-1]]
-        if packed
-        else []
-    )
+    return [f"{folder}/{name}" if folder else name for name in os.fsdecode(packed).split("/")[:-1]]

@@ -1,21 +1,18 @@
 """A store's files at one moment: on disk now, after a planned change, or after some change in history."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from burr_md.store.layout.roots import Roots
 from burr_md.store.notes.opening import open_document
-from burr_md.store.read.catalog import Catalog
+from burr_md.store.read.catalog import Catalog, Source
 from burr_md.store.read.tree import Note, Tree
 from burr_md.text.encoding import detect, line_end_of, readable
 
 if TYPE_CHECKING:
     from burr_md.store.notes.document import Document
-
-# Given a path and its blob id, this returns the bytes, or raises StaleError if they are no longer there.
-Source = Callable[[str, str], bytes]
 
 
 class Snapshot:
@@ -67,7 +64,3 @@ class Snapshot:
         """What a user might take for a note or attachment but burr does not read, with the reason."""
         unread = {file.path: file.facts.skipped for file in self.catalog.files("is_marked")}
         return {path: reason for path, reason in sorted({**self.untracked, **unread}.items()) if reason}
-
-    def differing(self, other: "Snapshot") -> list[str]:
-        """The paths that are in only one of two snapshots, or differ between them."""
-        return sorted({path for path, _ in self.files.items() ^ other.files.items()})

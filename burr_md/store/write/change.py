@@ -231,7 +231,10 @@ class Change:
             if path in arriving or (self.snapshot.blob(path) and path not in leaving):
                 if base_name(path) == names.KEEP:
                     continue
-                raise BurrError(f"Another file is in the way at {path}.", "Move it aside and try again.")
+                raise BurrError(
+                    f"Another file is in the way at {self.snapshot.roots.shown(path)}.",
+                    "Move it aside and try again.",
+                )
             arriving.add(path)
             plan.writes[path] = data
         return plan
@@ -247,19 +250,21 @@ class Change:
 
     def _checked(self, note: Note, document: "Document") -> bytes:
         """The edited file, after making sure that it reads back as meant."""
+        path = self.snapshot.roots.shown(note.key)
         try:
             data = document.to_bytes()
         except EncodingError as error:
-            raise EncodingError(f"{note.path} cannot be edited. {error.cause}") from None
+            raise EncodingError(f"{path} cannot be edited. {error.cause}") from None
         facts, meant_id = read_facts(data), note.id if note in self._identified else note.facts.id
         if not facts.skipped and (facts.id != meant_id or open_document(data).body != document.body):
-            raise BurrError(f"burr cannot safely change the frontmatter of {note.path}.", "Edit it by hand.")
+            raise BurrError(f"burr cannot safely change the frontmatter of {path}.", "Edit it by hand.")
         return data
 
     def _require_resolved(self, note: Note) -> None:
         if note.facts.conflict:
+            path = self.snapshot.roots.shown(note.key)
             raise BurrError(
-                f"{quoted(note.title)} holds conflict markers, at {note.path}:{note.facts.conflict}.",
+                f"{quoted(note.title)} holds conflict markers, at {path}:{note.facts.conflict}.",
                 "Resolve the conflict in an editor first.",
             )
 

@@ -177,6 +177,7 @@ class LockedStore:
             if before.files[path] not in held:
                 problem = no_history(self._layout)
                 raise BurrError(
-                    f"That would destroy text in {path} that history does not hold. {problem.cause}",
+                    f"That would destroy text in {before.roots.shown(path)} that history does not hold. "
+                    f"{problem.cause}",
                     f"{problem.remedy} Adding, appending, moving and archiving work meanwhile.",
                 )

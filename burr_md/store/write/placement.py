@@ -10,6 +10,7 @@ from burr_md.store.layout import names
 from burr_md.store.layout.names import base_name, folder_of, without_extension
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
+from burr_md.store.write.removal import other_files
 
 
 class Placement:
@@ -100,7 +101,7 @@ class Placement:
     def _tracked(self, parent: Note) -> list[str]:
         prefixes = tuple(f"{folder}/" for folder in parent.folders)
         files = [*(card.path for card in parent.children if card.path), *self._tree.nesting.cut]
-        every = (*files, *self._tree.nesting.owners, *self._tree.other_files(), *self._snapshot.untracked)
+        every = (*files, *self._tree.nesting.owners, *other_files(self._tree), *self._snapshot.untracked)
         inside = [path for path in every if path.startswith(prefixes)]
         return [path[len(p) :].partition("/")[0] for path in inside for p in prefixes if path.startswith(p)]
 

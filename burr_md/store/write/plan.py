@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from burr_md.errors import StaleError
+from burr_md.store.history.describe import differing_paths
+from burr_md.store.history.edits import owner_of
 from burr_md.store.layout import disk
 from burr_md.store.layout.names import blob_id, is_note_name, kind_of
 from burr_md.store.read.snapshot import Snapshot
@@ -86,7 +88,7 @@ class Plan:
 def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
     """Turn the files into exactly `target`'s. A note that lies elsewhere is renamed, so it is never absent."""
     plan = Plan(current)
-    differing = current.differing(target)
+    differing = differing_paths(current, target)
     leaving = {path: current.files[path] for path in differing if path not in target.files}
     by_blob = {blob: path for path, blob in leaving.items()}
     for path in differing:
@@ -106,7 +108,7 @@ def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
             plan.writes[path] = target.read(path)
     plan.deletes = set(leaving)
     for path in () if current.roots.in_place else current.untracked:
-        owner, folder = current.tree.owner_of(path)
+        owner, folder = owner_of(current.tree, path)
         moved = target.tree.with_id(owner.id) if owner else None
         if moved and moved.folders and folder not in moved.folders:
             plan.moves[path] = moved.folders[0] + path[len(folder) :]

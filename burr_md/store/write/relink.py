@@ -98,4 +98,5 @@ def relinked(
         number = rewrite_links(document, repair_of)
         return document.to_bytes(), number
     except EncodingError as error:
-        raise EncodingError(f"A link in {source} cannot be rewritten. {error.cause}") from None
+        path = retargeter.before.snapshot.roots.shown(source)
+        raise EncodingError(f"A link in {path} cannot be rewritten. {error.cause}") from None

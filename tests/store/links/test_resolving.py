@@ -58,9 +58,8 @@ def test_a_wiki_link_goes_by_path_then_the_nearest_name_then_id_alias_and_title(
 def test_doctor_names_a_broken_link_and_raises_no_false_alarm(store, cards, burr):
     write(cards / "plan(v2).md", "")
     write(cards / unicodedata.normalize("NFD", "café.md"), "")
-    sound = (
-        r'[p](plan\(v2\).md) [c](café.md) [c](caf%C3%A9.md#x) [k]({{< ref "x.md" >}}) [s](/blog/) [t](#top)'
-    )
+    sound = r'[p](plan\(v2\).md) [c](café.md) [c](caf%C3%A9.md#x) [k]({{< ref "x.md" >}}) [s](/blog/)'
+    sound += " [t](#top) [d](@site/a.md)"
     write(cards / "note.md", f"{sound}\n\nif [[ -f x ]]; `[a](gone.md)`\n\n[gone](gone.md)\n")
     assert broken(burr) == [(5, "The link to gone.md leads nowhere.")]
 
@@ -77,6 +76,17 @@ def test_doctor_mends_the_links_that_a_move_by_hand_broke(vault, repo, burr):
     burr("doctor", "--fix")
     assert burr_md.read(store, "Index").body == "[p](2026/Goals.md) [[Goals]] ![](2026/a.png)"
     assert burr_md.read(store, "Goals").body == "[up](../Index.md)\nText"
+
+
+def test_doctor_follows_a_renamed_picture_and_a_renamed_folder(vault, repo, burr):
+    store = vault(
+        {"Index.md": "![](a.png) [all](sub/)\n", "sub/Plan.md": "Text\n", "a.png": "x", "c.png": "y"}
+    )
+    burr("read")
+    for old, new in (("sub", "plans"), ("a.png", "b.png")):
+        (repo / "docs" / old).rename(repo / "docs" / new)
+    burr("doctor", "--fix")
+    assert burr_md.read(store, "Index").body == "![](b.png) [all](plans/)"
 
 
 def test_a_note_is_found_and_named_by_its_file_its_aliases_and_a_printed_path(vault, repo, burr):

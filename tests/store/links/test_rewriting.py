@@ -22,6 +22,14 @@ from tests.support import texts, write
         ('<a href="b.html">a</a>', '<a href="new place/b.html">a</a>'),
         ("---\nup: '[a](b.md)'\n---", "---\nup: '[a](new%20place/b.md)'\n---"),
         ("[[./b#Top|label]]", "[[./new place/b#Top|label]]"),
+        ("[a](b.md#one\u00a0two)", "[a](new%20place/b.md#one\u00a0two)"),
+        ("!!! note\n\n    [a](b.md)\n", "!!! note\n\n    [a](new%20place/b.md)\n"),
+        (
+            '???+ tip\n\n    === "Ü"\n\n        [a](b)',
+            '???+ tip\n\n    === "Ü"\n\n        [a](new%20place/b)',
+        ),
+        ("!!! note\n\n    ```\n    [a](b.md)\n    ```\n\nCode:\n\n    [a](b.md)", None),
+        ("![not [a link](b.md)](x.png)", None),
         ("[[b]] ![[b]] `[a](b.md)` <!-- [a](b.md) -->", None),
     ],
 )
@@ -82,11 +90,18 @@ def test_an_import_keeps_links_that_leave_the_folder(store, repo):
     assert burr_md.read(store, "a").body == "[x](../../../src/app.py) [b](b.md)"
 
 
+def test_an_import_says_when_the_copies_depend_on_files_outside_the_project(store, tmp_path, notices):
+    picture = write(tmp_path.resolve() / "notes/.assets/a.png", "")
+    burr_md.import_cards(store, write(tmp_path / "notes/a.md", "![](.assets/a.png)").parent)
+    assert str(picture) in notices[0]
+
+
 def test_remove_names_the_notes_that_linked_and_keeps_an_attachment_that_is_still_used(vault, repo, notices):
     notes = {"Old/Plan.md": "![](a.png) ![](b.png)", "Old/a.png": "a", "Old/b.png": "b"}
     burr_md.remove(vault({**notes, "Notes.md": "[[Plan]] ![[a.png]]"}), "Old")
     assert texts(repo / "docs").keys() == {"Notes.md", "Old/a.png"}
     assert 'That broke 1 link, in "Notes"' in notices[0]
+    assert notices[1] == "Removed with them: docs/Old/b.png"
 
 
 def generated(folder, seed):

@@ -63,3 +63,10 @@ def test_a_retitle_changes_the_heading_that_was_the_title(store, cards):
     write(cards / "plan.md", "<!-- draft -->\n# Old plan\n\nText.\n")
     card = burr_md.edit(store, "Old plan", title="New *plan*")
     assert (card.title, card.body) == ("New *plan*", "<!-- draft -->\n# New \\*plan\\*\n\nText.")
+
+
+def test_a_name_that_ends_with_another_of_the_cards_names_still_names_it(store, cards):
+    notes = write(cards / "notes.md", "Prose.\n\n# Release notes\n")
+    write(cards / "plan.md", "# Big plan\n")
+    one = write(cards / "plan/one.md", "# First\n")
+    assert [burr_md.read(store, name).path for name in ("Release notes", "Big plan/one")] == [notes, one]

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import burr_md
+from burr_md.cards.counting import active_descendants
 from burr_md.store.read.reader import Reader
 from tests.support import write
 
@@ -32,7 +33,7 @@ def seen_afresh(store):
 
 def described(snapshot):
     notes = (snapshot.tree.root, *snapshot.tree.root.descendants())
-    return snapshot.digest, [(n.id, n.path, n.folders, n.facts, n.count_active()) for n in notes]
+    return snapshot.digest, [(n.id, n.path, n.folders, n.facts, active_descendants(n)) for n in notes]
 
 
 @settings(max_examples=300)
@@ -48,7 +49,7 @@ def test_each_note_is_in_the_tree_once_under_an_id_of_its_own(store, cards, text
     assert [tree.with_id(note.id) for note in every] == every
     for note in (tree.root, *every):
         assert all(child.parent is note for child in note.children)
-        assert note.count_active() == sum(not below.archived for below in note.descendants())
+        assert active_descendants(note) == sum(not below.archived for below in note.descendants())
 
 
 @settings(max_examples=25)

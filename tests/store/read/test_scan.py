@@ -21,8 +21,10 @@ def settled(store, cards):
 
 @pytest.fixture
 def scans(monkeypatch):
-    made, real = [], Scan._listed
-    monkeypatch.setattr(Scan, "_listed", lambda *args: made.extend(filter(None, args[1:2])) or real(*args))
+    made, real = [], Scan._stat_entries
+    monkeypatch.setattr(
+        Scan, "_stat_entries", lambda *args: made.extend(filter(None, args[1:2])) or real(*args)
+    )
     return made
 
 

@@ -5,6 +5,7 @@ import re
 from datetime import date
 from typing import Any
 
+from burr_md.errors import BurrError
 from burr_md.store.notes.headers.base import LINE, Fault, Header, Part, as_text
 from burr_md.text.encoding import unify_line_ends, well_formed
 
@@ -40,7 +41,16 @@ class TomlHeader(Header):
             faults.append(Fault(self._line_at(0), "syntax", "", "the frontmatter is not valid TOML"))
         return as_text({key.lower(): value for key, value in (whole or {}).items()} | values), faults
 
+    def unset(self, key: str) -> None:
+        self._refuse_table(key)
+        super().unset(key)
+
+    def _refuse_table(self, key: str) -> None:
+        if key.lower() in self.content[0] and not self.part(key.lower()):
+            raise BurrError(f"burr cannot safely change the TOML table [{key}].", "Edit it by hand.")
+
     def _label(self, key: str) -> str:
+        self._refuse_table(key)
         return f"{key} =" if re.fullmatch(r"[A-Za-z0-9_-]+", key) else f"{self._spell('', key)} ="
 
     def _spell(self, key: str, value: object) -> str:
