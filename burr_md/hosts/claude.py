@@ -75,7 +75,7 @@ def _failed_edits(transcript: Transcript, now: Event) -> Iterator[Event]:
     """An edit whose text is not found fires no hook at all, so it can be recorded but not stopped."""
 
     def parts(text: str) -> list[Payload]:
-        contents = ((entry.get("message") or {}).get("content") for entry in transcript.holding(text))
+        contents = ((entry.get("message") or {}).get("content") for entry in transcript.lines_with(text))
         return [part for content in contents if isinstance(content, list) for part in content]
 
     for result in parts("<tool_use_error>")[-5:]:

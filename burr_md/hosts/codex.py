@@ -58,7 +58,7 @@ def events(payload: Payload) -> Iterator[Event]:
 
 def _status(transcript: Transcript, event: Event) -> str:
     """A command's failure has the same payload as its success. Only the transcript has the exit code."""
-    for entry in transcript.holding(event.call and f'"{event.call}"'):
+    for entry in transcript.lines_with(event.call and f'"{event.call}"'):
         item = (entry.get("payload") or {}).get("item") or {}
         if item.get("id") == event.call and isinstance(item.get("exit_code"), int):
             return "failed" if item["exit_code"] else "completed"
@@ -67,7 +67,7 @@ def _status(transcript: Transcript, event: Event) -> str:
 
 def _failed_patches(transcript: Transcript, now: Event) -> Iterator[Event]:
     """A patch that does not apply fires no hook after it."""
-    for entry in list(transcript.holding(_PATCH_FAILED))[-1:]:
+    for entry in list(transcript.lines_with(_PATCH_FAILED))[-1:]:
         result = entry.get("payload") or {}
         _, failed, reason = text_of(result.get("output")).partition(_PATCH_FAILED)
         if failed and "call_id" in result:

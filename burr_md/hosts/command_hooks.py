@@ -51,7 +51,7 @@ class Transcript:
                 file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL - extra))
                 self._data = file.read()
 
-    def holding(self, text: str) -> Iterator[Payload]:
+    def lines_with(self, text: str) -> Iterator[Payload]:
         """The entries in whose JSON `text` stands, oldest first."""
         data, end = self._data, 0
         while text and (at := data.find(text.encode(), end)) >= 0:

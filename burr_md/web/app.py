@@ -60,7 +60,7 @@ def make_app(store: Store, port: int) -> ASGIApp:
         "nearest": store,
         "active_descendants": active_descendants,
     }
-    turn = threading.Lock()  # pages are made in threads, and a store is for one thread at a time
+    lock = threading.Lock()  # pages are made in threads, and a store is for one thread at a time
 
     def respond(view: View, notices: list[str], status: int = 200) -> Response:
         return HTMLResponse(
@@ -82,7 +82,7 @@ def make_app(store: Store, port: int) -> ASGIApp:
 
     def endpoint(page: Page) -> Callable[[Request], Response]:
         def handle(request: Request) -> Response:
-            with turn, listening(notices := Collector()):
+            with lock, listening(notices := Collector()):
                 made = retrying(page)(Visit(request, store))
                 return respond(made, notices.heard) if isinstance(made, View) else made
 

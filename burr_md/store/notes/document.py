@@ -130,7 +130,7 @@ class Document:
 
     def unset(self, key: str) -> None:
         """Frontmatter goes with its last key, unless the body would then be taken for some."""
-        if self._header.part(key):
+        if self._header.part(key) or key in self.values:
             self._header.unset(key)
             if not self._header.parts and not (none := split_note(self._rest)[0]).text:
                 self._header, none.newline = none, self._newline
