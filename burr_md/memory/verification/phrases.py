@@ -1,4 +1,4 @@
-"""How tools and people say that a check succeeded, failed, or is yet to be run."""
+"""How test runners, compilers and linters say that a check succeeded or failed."""
 
 import re
 from typing import cast
@@ -97,70 +97,15 @@ CLOSING = _pattern(
        | already\ formatted | left\ unchanged | all\ matched\ files\ use | rated\ at\ 10\.0      # linters
        | \.{{3}}passed$ | no\ fixes\ applied"""
 )
-# A word of success counts where it is said of something: `CI is green`, but not `renamed it to passed`.
-CLAIM = _pattern(
-    r"""(?<!\bto\ )(?<!\bthe\ )(?<!\ba\ )(?<!\bas\ )(?<!-k\ )(?<!\bI\ )(?<!\bwe\ )
-        \b(?: pass(?:ed|es|ing)? | green | succeed(?:s|ed) | successful(?:ly)? | clean(?:ly)? | happy )\b
-        (?= \s*(?:$|[^\w\s]|\d)
-          | \ (?:now|again|after|on|in|with|without|for|across|every|all|and|both|locally|here|too|under|at|since
-                |clean(?:ly)?|fine|consistently|reliably)\b )
-      | \b(?:builds|compiles|type-?checks|runs)\ (?:fine|ok|now|again)\b | \bis\ valid\b
-      | \b(?:tests?|build|lint|check|types)\W*(?:ok\b|[✓✔✅]) | \b(?:gone|works)\ (?:after|with)\ the\ (?:change|fix)
-      | \b(?:returns?|returned|responds?(?:\ with)?|got|gives|http|status)\W+20[014]\b
-      | \b(?:verified|confirmed|checked|tested|re-?ran|ran|reproduced|retried)\b
-        .*\b(?:works?|worked|gone|correct(?:ly)?|loads|fixed|as\ expected|match(?:es)?)\b
-      | \b(?:diff\w*|compared)\b.*\b(?:identical|match(?:es|ed)?|empty|no\ differences?)\b"""
-)
 CURED = _pattern(
     r"""\b(?: no\ longer | (?:does|did|do)\ ?n[o']t | can(?:not|'t) )
         \ (?:fail|crash|reproduce|occur|appear|hang|throw|raise)\w* (?:\ \S+)?
       | \b(?:\w{0,40}(?:error|exception)|failure|crash)\ (?:is\ gone|went\ away|no\ longer\ \w+)
       | \bfrom\ \d+\ (?:\w+\ ){1,2}(?:down\ )?to\ (?:0|zero|none)\b"""
 )
-DOUBT = _pattern(
-    r"""\b(?: hope\w* | think | believe | guess | assum\w+ | probably | likely | maybe | presumably | seems?
-            | (?:pretty|fairly|quite)\ (?:sure|confident|certain) | in\ theory | reckon
-            | should | would(?!\ be\ left) | will | might | may | could | ought | expect(?:ing)? | supposed
-            | expected\ (?:output|result|to) | so\ far | (?:is|are|still)\ running | in\ progress | waiting
-            | (?:got|all|was|were|is|are|I|we)\ (?:skipped|disabled|mocked) | commented\ out | dry[ -]run
-            | before\ (?:the|my|this) | used\ to | yesterday | earlier | last\ (?:week|time)
-            | going\ to | needs?\ to | todo | (?<!files\ )to\ (?:be|confirm|verify|check|see)
-            | make\ sure | ensure
-            | (?:check|verify)\ that | if | once | unless | until | whether | untested | unverified
-            | still\ (?!pass|green|works)\w+ | half | only\ \d+ | skipped\ the | expected\ [^,]{1,40},\ got
-            | most(?:ly)? | almost | some(?:times)? | except )\b
-      | 'll\b | \?\s*$
-      | ^\W*(?: plan | goal | aim | next | acceptance | criteria | done\ when | definition\ of | let's | please )\b
-      | \b(?:want|must|have\ to|trying|try|about\ to|pretend|suppose|imagine|according\ to|claims?|says\ (?:it|the))\b
-      | \b(?:get|getting|make|keep)\ (?:\w+\ ){1,3}(?:pass(?:ing)?|green)\b
-      | \b(?:when|as\ soon\ as)\ (?:the|all|it|CI)\b"""
-)
-DENIAL = _pattern(r"\b(?:not|never|cannot|unable|neither)\b | n't\b | \bno\ (?:\w+\ )?pass")
 # One test's line holds its name, which may say anything, and a run cut short has such lines too.
 # A count of passing suites says nothing of the tests in them.
 ASIDE = _pattern(
     r"""\s*(?: [✓✔√](?!\ built|\ compiled) | ok\ \d | \#\ Subtest | Test\ (?:Suites:|Files)\s+\d+\ passed )
       | .*\ \.\.\.\ (?:ok|ignored)$ | \S+::.*\ PASSED\ +\[\ +\d+%\]"""
-)
-# For statements.
-CLAUSE_END = _pattern(
-    r"[;\n] | [.,!]\s | \s[—–-]\s | ->|→ "
-    r"| \s(?=(?:but|though|although|however|yet|then)\b|now\s\d|and\ (?:now\ )?passes)"
-)
-CONTRAST = _pattern(r"^\W*(?:but|though|although|however|yet|only|other\ than|apart\ from|then)\b | \bthen\b")
-PAST = _pattern(
-    r"""\b(?: before | was | were | had | previously | used\ to | originally | initially | at\ first | earlier
-            | first\ (?:run|attempt|try) | without\ the | reproduced? | on\ (?:main|master) )\b"""
-)
-SINCE_THEN = _pattern(
-    r"\b(?:now|after(?:wards)?|with\ (?:the|my|this|it)|re-?r[au]n|again|second|then|fixed|patched)\b"
-)
-ABOUT_CHECKS = _pattern(
-    r"\b(?:test\w*|specs?|suite|checks?|build|lint\w*|CI|e2e|run|ran|verif\w+|pass\w*|fix\w*|works?|rest|others?|bug)\b"
-)
-# `I reckon the suite passes`: some word governs the claim, and it is not one that reports a result.
-GOVERNED = _pattern(
-    r"""^\W* (?: (?! (?:re-?)?r[au]n\b | verified | confirmed | checked | saw
-                   | (?:and|now|so|then|but|of|on|in|for|with|after|all|both|the|against|since)\b ) [a-z']+\  ){1,3}
-        (?:the|it|they|everything|all)\ (?:(?!and\b|it\b)[\w-]+\ ){0,3} (?:pass(?:es)?|succeeds?|green)\b"""
 )
