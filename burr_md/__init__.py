@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from burr_md.changes.undo import Reversed, redo, undo
     from burr_md.errors import BurrError
     from burr_md.meaning.installing import ModelStatus, install_model, model_status, remove_model
+    from burr_md.memory.curation import merge_playbooks, supersede
     from burr_md.memory.filing import Saved
     from burr_md.memory.saving import capture, resolve
     from burr_md.recall.search import Hit, search
+    from burr_md.running.calling import run
     from burr_md.runtime.loops import LoopDetector, Verdict
     from burr_md.runtime.session import Session
     from burr_md.setup.init import init_store
@@ -35,9 +37,11 @@ _HOMES = {
     "cards.reading": "Card Match find read",
     "errors": "BurrError",
     "meaning.installing": "ModelStatus install_model model_status remove_model",
+    "memory.curation": "merge_playbooks supersede",
     "memory.filing": "Saved",
     "memory.saving": "capture resolve",
     "recall.search": "Hit search",
+    "running.calling": "run",
     "runtime.loops": "LoopDetector Verdict",
     "runtime.session": "Session",
     "setup.init": "init_store",
@@ -75,6 +79,7 @@ __all__ = [
     "install_model",
     "links",
     "list_cards",
+    "merge_playbooks",
     "model_status",
     "move",
     "open_store",
@@ -83,7 +88,9 @@ __all__ = [
     "remove",
     "remove_model",
     "resolve",
+    "run",
     "search",
+    "supersede",
     "tags",
     "tasks",
     "unarchive",

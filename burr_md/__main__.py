@@ -21,6 +21,10 @@ def _run() -> None:
         from burr_md import hook
 
         hook.main(rest[0])
+    if command == "run" and (words := rest[rest[:1] == ["--"] :]) and (rest[0] == "--" or rest[0][:1] != "-"):
+        from burr_md.cli.commands import run as running
+
+        running.run(words)  # with its arguments as they came, whatever they look like
     from burr_md.cli.main import run
 
     if status := run():

@@ -1,6 +1,7 @@
 """Helpers that the tests share."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -127,7 +128,7 @@ class Burr:
             [*self.command, *args], input=stdin, capture_output=True, timeout=120, **options
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        assert "Traceback (most" not in done.stderr
+        assert not re.search(r'File ".*burr_md', done.stderr)  # a traceback through burr
         assert "burr has a bug" not in done.stderr
         return done
 

@@ -15,7 +15,7 @@ from whoosh import columns, fields, formats
 from burr_md.index.terms import terms, terms_of, tokens
 from burr_md.index.vocabulary import entries_for, language_of_entry
 from burr_md.store.layout import names
-from burr_md.store.notes.schema import NOTHING, OWN_KEYS, SECTIONS
+from burr_md.store.notes.schema import NOTHING, OWN_KEYS, SECTIONS, TRUST_KEYS
 from burr_md.store.read.properties import aliases_of
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
@@ -119,12 +119,15 @@ def add_document(writer: Any, key: str, holders: Holders) -> None:
 def _texts(note: Note, snapshot: Snapshot) -> dict[str, str]:
     document = snapshot.document(note)
     body = document.body
-    others = [source for name, source in document.sources().items() if name not in OWN_KEYS]
+    skipped = OWN_KEYS if note.kind == "card" else (*OWN_KEYS, *TRUST_KEYS)
+    others = [source for name, source in document.sources().items() if name not in skipped]
     others += document.remarks()
     title, error = note.title, ""
     if note.kind != "card":
         parts = telling_sections(body)
-        error = "\n".join([parts.pop("Error", title), parts.pop("Stack", "")])
+        error = "\n".join(
+            [parts.pop("Error", title), parts.pop("Stack", ""), parts.pop("Other Occurrences", "")]
+        )
         body = "\n".join(parts.values())
         # A title that only quotes the error would make the error's words outweigh the cause's and the fix's.
         title = "" if one_line(title).rstrip("…") in one_line(error) else title

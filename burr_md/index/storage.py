@@ -24,7 +24,7 @@ from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 
 # Raise the number whenever the same note would give different terms.
-_FOLDER = f"index-8-whoosh-{whoosh.versionstring()}"
+_FOLDER = f"index-9-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
 _TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all of it into memory

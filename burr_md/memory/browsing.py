@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from burr_md.errors import BurrError, InputError, UnknownError
 from burr_md.finding import Found
@@ -87,12 +88,20 @@ def find_memory(stores: list[Store], reference: str, kind: str | None = None) ->
     return found
 
 
-def standing_of(found: Found) -> dict[str, object]:
+def standing_of(found: Found) -> dict[str, Any]:
     """A note's confidence, and the evidence for it."""
-    evidence = evidence_of(found.store, found.note.id)
+    document = found.snapshot.document(found.note)
+    evidence = evidence_of(found.store, found.note.id, *document.texts("merged"))
     counts = {use: getattr(evidence, use) for use in ("observed", "shown", "worked", "failed")}
-    confidence = evidence.confidence(found.snapshot.document(found.note).get("confidence"))
-    return {"confidence": confidence, **counts, "lastUsed": evidence.last_used}
+    standing = {"confidence": evidence.confidence(document.get("confidence")), **counts}
+    standing["lastUsed"] = evidence.last_used
+    if found.note.kind == "playbook":
+        from burr_md.memory.records import record_of
+        from burr_md.memory.trust import trust_in
+
+        trust = trust_in(found, record_of(found))
+        standing |= {"proof": trust.proof, "outdated": trust.outdated}
+    return standing
 
 
 @retrying

@@ -33,6 +33,10 @@ def run_check(command: str, folder: Path) -> str:
         raise DiscardError("failed-verification", f"The check exited with {status}{said}", _NOT_YET)
     if reason := contradiction(output, status_hidden="|" in command or ";" in command):
         raise DiscardError("failed-verification", f"The check exited with 0, but {reason}.", _NOT_YET)
+    return transcript(command, output)
+
+
+def transcript(command: str, output: str) -> str:
     return "\n".join(filter(None, [f"$ {command}", output, "exit code: 0"]))
 
 

@@ -70,8 +70,9 @@ def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | No
     return True
 
 
-def evidence_of(store: Store, note_id: str) -> Evidence:
-    events = uses_of(store, note_id)
+def evidence_of(store: Store, *note_ids: str) -> Evidence:
+    """Several ids are those of a playbook and of the ones that were merged into it."""
+    events = [event for note_id in note_ids for event in uses_of(store, note_id)]
     pairs = {(event["use"], str(event.get("occasion"))) for event in events}
     # A fix that worked in the end did not fail on that occasion.
     uses = [use for use, occasion in pairs if use != "failed" or ("worked", occasion) not in pairs]

@@ -6,10 +6,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from burr_md.errors import BurrError
+from burr_md.finding import Found
 from burr_md.index.searcher import with_searcher
 from burr_md.memory.failures.statements import key_line, statements
-from burr_md.memory.matching import Compared, compare_with_memory
-from burr_md.memory.records import Record, add_to, body_of, distinct, gist, is_same_fix, occurrence
+from burr_md.memory.matching import Compared, compare, compare_with_memory
+from burr_md.memory.origin import is_from
+from burr_md.memory.records import (
+    Record,
+    add_to,
+    body_of,
+    distinct,
+    gist,
+    is_same_fix,
+    occurrence,
+    read_record,
+)
+from burr_md.memory.trust import PROOFS, proof_of
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.layout import names
@@ -31,24 +43,32 @@ class Saved:
 def file_signal(store: Store, title: str, header: Mapping[str, object], record: Record) -> Saved:
     known = _known_in_both_stores(store, record)
     saved = _save(store.home, "signal", title, header, record)
-    for found, _, _ in known:
+    for found, *_ in known:
         if found.note.kind == "playbook":
             notify(f"A playbook records this failure already: burr read {found.note.id} --full")
     return saved
 
 
 def file_playbook(
-    store: Store, title: str, header: Mapping[str, object], record: Record, redact: Redactor
+    store: Store, title: str, header: Mapping[str, object], record: Record, redact: Redactor, signal: str = ""
 ) -> Saved:
-    """The playbook is written before a signal in the other store goes, so that a crash between loses nothing."""
-    answered = (
-        each for each in _known_in_both_stores(store, record) if _is_answered(each, str(header["repository"]))
-    )
-    elsewhere = [each for each in answered if each.found.store.root != store.root]
-    saved = _save(store, "playbook", title, header, _with_signals(record, elsewhere, redact), redact)
+    """`signal` is the id of one to close whatever its wording.
+
+    The playbook is written before a signal in the other store goes, so that a crash between loses nothing.
+    """
+    elsewhere = _answered_elsewhere(store, record, header, signal)
+    saved = _save(store, "playbook", title, header, _with_signals(record, elsewhere, redact), redact, signal)
     if elsewhere:
         _close(elsewhere, saved)
     return saved
+
+
+@retrying
+def _answered_elsewhere(
+    store: Store, record: Record, header: Mapping[str, object], signal: str
+) -> list[Compared]:
+    sources = [(other, other.refresh()) for other in store.both() if other.root != store.root]
+    return _answered(sources, same_failures(sources, record), header, signal)
 
 
 @retrying
@@ -71,7 +91,7 @@ def same_failures(
         lambda searcher: compare_with_memory(searcher, seen, lambda found: found.note.kind in kinds),
     )
     # A message too slight to be confident of is still the same as its exact repeat.
-    same = [c for c in compared.values() if c.likeness.same or gist(c.record.failure) == gist(record.failure)]
+    same = [c for c in compared.values() if c.likeness.same or gist(c.wording) == gist(record.failure)]
     return sorted(same, key=lambda each: -each.likeness.closeness)
 
 
@@ -89,21 +109,20 @@ def _save(
     header: Mapping[str, object],
     record: Record,
     redact: Redactor | None = None,
+    signal: str = "",
 ) -> Saved:
     """One change: the new or extended note and, for a playbook, the end of its signals in the same store."""
     with store.change() as change:
-        known = same_failures([(store, change.snapshot)], record)
-        signals = [each for each in known if _is_answered(each, str(header["repository"]))]
+        known = same_failures(sources := [(store, change.snapshot)], record)
+        signals = _answered(sources, known, header, signal)
         if redact:
             record = _with_signals(record, signals, redact)
             change.remove(each.found.note for each in signals)
         peers = [each for each in known if each.found.note.kind == kind and not each.found.note.archived]
         twin = next((each.found.note for each in peers if is_same_fix(each.record, record)), None)
         if twin:
-            add_to(document := change.edit(twin), record, title)
-            for key in ("risk", "confidence"):
-                if key in header and key not in document.values:
-                    document.set(key, header[key])
+            _confirm(document := change.edit(twin), header)
+            add_to(document, record, title)
             note_id, path, title = twin.id, twin.path or "", twin.title
         else:
             note_id, path = _add(change, kind, title, header, record)
@@ -129,10 +148,40 @@ def _add(
     return note_id, path
 
 
-def _is_answered(known: Compared, repository: str) -> bool:
+def _answered(
+    sources: Sequence[tuple[Store, Snapshot]],
+    known: Sequence[Compared],
+    header: Mapping[str, object],
+    signal: str,
+) -> list[Compared]:
     """A playbook closes the signals of its failure, and confirms the candidates that its repository gave."""
-    kind = known.found.note.kind
-    return kind == "signal" or (kind == "candidate" and known.record.repository == repository)
+    named = [
+        Found(*source, note) for source in sources if signal and (note := source[1].tree.with_id(signal))
+    ]
+    alike = (
+        each
+        for each in known
+        if each.found.note.kind == "signal"
+        or (each.found.note.kind == "candidate" and each.record.repository == header["repository"])
+    )
+    return list(
+        {each.found.note: each for each in (*(compare(found, []) for found in named), *alike)}.values()
+    )
+
+
+def _confirm(document: Document, header: Mapping[str, object]) -> None:
+    """The same fix has passed its check again, so it holds for its repository as that is now."""
+    for key in ("risk", "confidence"):
+        if key in header and key not in document.values:
+            document.set(key, header[key])
+    if "proof" in header:
+        proofs = proof_of(document, read_record(document, "")), str(header["proof"])
+        document.set("proof", max(proofs, key=list(PROOFS).index))
+        for key in ("files", "dependencies") if is_from(document, str(header["repository"])) else ():
+            if header.get(key):
+                document.set(key, header[key])
+            else:
+                document.unset(key)
 
 
 def _closed(signals: Sequence[Compared]) -> str:
@@ -142,7 +191,7 @@ def _closed(signals: Sequence[Compared]) -> str:
 
 def _with_signals(record: Record, signals: Sequence[Compared], redact: Redactor) -> Record:
     """`record` with what its signals knew. They may have been edited by hand, so they are redacted afresh."""
-    for found, signal, _ in signals:
+    for found, signal, *_ in signals:
         observed = signal.fix and f"Before the check passed, burr saw:\n\n{signal.fix}"
         seen = occurrence(signal, found.note.title, body_of(record))
         record = replace(

@@ -1,6 +1,6 @@
 """Finding the notes that record a given failure: candidates from the index, then a verdict on each."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class Compared(NamedTuple):
     found: Found
     record: Record
     likeness: Likeness
+    wording: str  # the one of the record's that is closest
 
 
 def compare_with_memory(
@@ -28,15 +29,20 @@ def compare_with_memory(
     """The notes whose errors share the rarest words of `seen`'s best lines, and `also`, each compared with it."""
     candidates = list(also)
     for statement in seen[:_LINES_LOOKED_UP]:
-        words = rarest(searcher, literal_terms(statement.searchable()), ERROR)
-        ranked = chain.from_iterable(map(searcher.found, searcher.match(words, ERROR).best_first()))
-        candidates += islice(
-            filter(accept, ranked), _CANDIDATES_PER_LINE * (3 if statement is seen[0] else 1)
-        )
-    compared = {}
-    for found in candidates:
-        if found.note not in compared:
-            record = record_of(found)
-            verdict = likeness(statements(record.failure), seen, f"{record.cause}\n{record.fix}")
-            compared[found.note] = Compared(found, record, verdict)
-    return compared
+        most = _CANDIDATES_PER_LINE * (3 if statement is seen[0] else 1)
+        candidates += islice(filter(accept, with_words_of(searcher, statement)), most)
+    return {note: compare(found, seen) for note, found in {each.note: each for each in candidates}.items()}
+
+
+def with_words_of(searcher: Searcher, statement: Statement) -> Iterator[Found]:
+    words = rarest(searcher, literal_terms(statement.searchable()), ERROR)
+    return chain.from_iterable(map(searcher.found, searcher.match(words, ERROR).best_first()))
+
+
+def compare(found: Found, seen: Sequence[Statement]) -> Compared:
+    record = record_of(found)
+    notes = f"{record.cause}\n{record.fix}"
+    every = (
+        Compared(found, record, likeness(statements(text), seen, notes), text) for text in record.wordings
+    )
+    return max(every, key=lambda each: (each.likeness.same, each.likeness.closeness))

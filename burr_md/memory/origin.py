@@ -3,10 +3,15 @@
 import re
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from burr_md.store.layout.disk import NOTE_LIMIT, read_if_present
+from burr_md.memory.dependencies import Dependencies
+from burr_md.store.layout.disk import read_if_present
 from burr_md.store.layout.location import find_checkout
 from burr_md.text.encoding import decode
+
+if TYPE_CHECKING:
+    from burr_md.store.notes.document import Document
 
 # For each language: the endings of its source files, the files that mark a project, and common frameworks.
 _LANGUAGES = {
@@ -45,65 +50,56 @@ def repository_of(folder: Path) -> str:
     return checkout.common_dir.parent.name if checkout.common_dir.name == ".git" else checkout.top.name
 
 
+def is_from(document: "Document", repository: str) -> bool:
+    """Another tool may have written `acme/shop` for `github.com/acme/shop`."""
+    stated = document.get("repository").strip().lower()
+    return bool(stated) and f"/{repository.lower()}".endswith(f"/{stated}")
+
+
 def origin(folder: Path, output: str, command: str, language: str = "") -> dict[str, str]:
     """Frontmatter for a new note. What cannot be told is empty."""
     from burr_md.store.history.git import ask_checkout
 
     checkout = find_checkout(folder)
-    language = (
-        language.strip().lower() or language_of_output(output) or "".join(languages_of_project(folder)[:1])
-    )
-    listed = manifests(folder)
-    frameworks = [
-        name
-        for name in _LANGUAGES.get(language, ("", "", ""))[2].split()
-        if dependency(listed, name) is not None
-    ]
+    given = language.strip().lower()
+    language = given or next(iter(languages_of_output(output) or languages_of_project(folder)), "")
+    declared = Dependencies(folder)
+    frameworks = [name for name in _LANGUAGES.get(language, ("", "", ""))[2].split() if declared.has(name)]
     return {
         "repository": repository_of(folder),
         "commit": ask_checkout(checkout.top, "rev-parse", "--short", "--verify", "-q", "HEAD")
         if checkout
         else "",
         "language": language,
+        "scope": "language" if given else "",
         "framework": "".join(frameworks[:1]),
         "tool": tool_of(command),
     }
 
 
-def language_of_output(output: str) -> str:
+def languages_of_output(output: str) -> list[str]:
+    """Those of the source files that an error points into, commonest first.
+
+    Interpreters and libraries are written in C and quote their own lines, as in `(_ssl.c:1131)`. So a C file counts
+    only where a compiler has put it, at the start of a line.
+    """
     endings = Counter(re.findall(r"""\w\.([a-z]{1,5})(?=:\[?\d|\(\d|", line|:? line \d)""", output))
-    votes = {name: sum(endings[ending] for ending in row[0].split()) for name, row in _LANGUAGES.items()}
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else ""
+    compiled = set(re.findall(r"(?m)^\s*\S*\w\.(c|cc|cpp|hpp)[:(]\d", output))
+    votes = {
+        name: sum(endings[each] for each in row[0].split() if name not in ("c", "cpp") or each in compiled)
+        for name, row in _LANGUAGES.items()
+    }
+    return sorted(filter(votes.get, votes), key=lambda name: -votes[name])
 
 
 def languages_of_project(folder: Path) -> list[str]:
-    return [name for name, _ in _markers(folder)]
-
-
-def manifests(folder: Path) -> str:
-    """The text of the files in which the project names its dependencies."""
-    return "\n".join(
-        decode((read_if_present(path, NOTE_LIMIT) or b"")[:200_000]) for _, path in _markers(folder)
-    )
-
-
-def _markers(folder: Path) -> list[tuple[str, Path]]:
     checkout = find_checkout(folder)
-    folders = dict.fromkeys([folder, checkout.top if checkout else folder])
-    places = (
-        (name, each / marker)
-        for each in folders
+    return [
+        name
+        for each in dict.fromkeys([folder, checkout.top if checkout else folder])
         for name, row in _LANGUAGES.items()
-        for marker in row[1].split()
-    )
-    return [(name, path) for name, path in places if path.is_file()]
-
-
-def dependency(listed: str, name: str) -> str | None:
-    """The version that manifests give for a package: empty if they give none, and None if they do not name it."""
-    named = rf"""(?im)(?:^|["'>]){re.escape(name)}(?![\w ]\w)(?:\[\w+\])?["':=~^><, ]*+(\d[\w.]*)?"""
-    found = re.search(named, listed)
-    return (found[1] or "") if found else None
+        if any((each / marker).is_file() for marker in row[1].split())
+    ]
 
 
 def tool_of(command: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from burr_md.finding import Found
 from burr_md.store.notes.document import Document
 from burr_md.store.notes.schema import NOTHING, SECTIONS
-from burr_md.text.sections import bullets, contained, fenced, section_spans, sections, unfenced
+from burr_md.text.sections import bullets, contained, fenced, fenced_blocks, section_spans, sections, unfenced
 
 _OWN_HEADING = rf"## +(?:{'|'.join(SECTIONS)}):?\s*$"
 
@@ -32,6 +32,11 @@ class Record:
     @property
     def failure(self) -> str:
         return f"{self.error}\n{self.stack}".strip("\n")
+
+    @property
+    def wordings(self) -> list[str]:
+        """The failure, and each other form in which it has been seen."""
+        return [self.failure, *(fenced_blocks(self.occurrences) if self.occurrences else ())]
 
 
 def read_record(document: Document, title: str) -> Record:
@@ -122,6 +127,14 @@ def add_to(document: Document, record: Record, title: str) -> None:
     for name, content in _sections(fresh, "Failed Attempts" if known.fix else "Attempted Fixes").items():
         if content:
             _extend_section(document, name, content)
+
+
+def add_wordings(document: Document, record: Record) -> None:
+    """As `add_to` does, but also those that differ only in their numbers, as `HTTP 404` and `HTTP 500` do."""
+    known = set(map(gist, read_record(document, "").wordings))
+    for wording in distinct(record.wordings):
+        if gist(wording) not in known:
+            _extend_section(document, "Other Occurrences", fenced(wording))
 
 
 def gist(text: str) -> str:

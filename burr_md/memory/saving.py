@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from burr_md.errors import DiscardError
+from burr_md.errors import DiscardError, InputError
 from burr_md.memory import usage
 from burr_md.memory.evidence import VERIFIED, stated_confidence
 from burr_md.memory.failures.output import plain, shortened
@@ -11,8 +12,10 @@ from burr_md.memory.failures.statements import key_line, title_of
 from burr_md.memory.filing import Saved, file_playbook, file_signal
 from burr_md.memory.noise import passing_noise
 from burr_md.memory.origin import origin
+from burr_md.memory.recollecting import filled_from, last_failure, signal_in_place_of, signal_named
 from burr_md.memory.records import Record, distinct
-from burr_md.memory.verification import missing_evidence
+from burr_md.memory.subjects import subjects_of
+from burr_md.memory.verification import missing_evidence, proof_in
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.store import Store, require_project
@@ -55,11 +58,11 @@ def capture(
 
 def resolve(
     store: Store,
-    error: str,
+    error: str = "",
     *,
     cause: str,
-    fix: str,
-    verification: str,
+    fix: str = "",
+    verification: str = "",
     attempts: Sequence[str] = (),
     title: str = "",
     language: str = "",
@@ -67,11 +70,19 @@ def resolve(
     risk: str = "",
     confidence: str = "",
     project: bool = False,
+    signal: str | None = None,
+    last: bool = False,
 ) -> Saved:
-    """Save a verified fix as a playbook, at home or with `project` in the project, and close its signal."""
+    """Save a verified fix as a playbook, at home or with `project` in the project, and close its signal.
+
+    `signal` names one to close, and gives the error. With `last`, the error, the proof and by default the fix are
+    those of the project's last failure under `run`.
+    """
     details = {"language": language, "framework": framework, "risk": risk, "confidence": confidence}
     record = Record(error, cause=cause, fix=fix, attempts=_each(attempts), verification=verification)
-    return resolve_with(store, record, None, title=title, details=details, project=project)
+    return resolve_with(
+        store, record, None, title=title, details=details, project=project, signal=signal, last=last
+    )
 
 
 def resolve_with(
@@ -83,31 +94,44 @@ def resolve_with(
     details: Mapping[str, str],
     project: bool,
     command: str = "",
+    signal: str | None = None,
+    last: bool = False,
 ) -> Saved:
     """A `check` stands in for the verification: it returns one, or refuses. It runs once the rest is in order."""
-    target = require_project(store) if project else store.home
+    target, folder = require_project(store) if project else store.home, store.opened_from
+    if last and record.error.strip():
+        raise InputError("--last takes the error from the last failure.", "Leave out --error, or --last.")
+    if signal is None and (signal := signal_in_place_of(store, record.error)):
+        record = replace(record, error="")
     with usage.logging_discards(store):
-        _check_error(record.error, [record.cause, record.fix, record.verification, title, *record.attempts])
-        for name, text, example in (
-            ("cause", record.cause, "why it happened"),
-            ("fix", record.fix, "what put it right"),
-        ):
-            if not text.strip():
-                raise DiscardError(
-                    f"missing-{name}", f"The playbook has no {name}.", f'Add --{name} "{example}".'
+        if last:
+            run = last_failure(store, needs_pass=not (check or record.verification.strip()))
+            record, command, folder = filled_from(run, record), run.command, Path(run.folder)
+            check = check or (None if record.verification.strip() else lambda: run.proof)
+        if signal is not None:
+            found, known = signal_named(store, signal)
+            signal, command = found.note.id, command or known.command
+            if not record.error.strip():
+                record, title = (
+                    replace(record, error=known.error, stack=known.stack),
+                    title or found.note.title,
                 )
-        if check:
-            record = replace(record, verification=check())
-        elif reason := missing_evidence(record.verification):
-            raise DiscardError(
-                "missing-verification", f"The verification shows no passing check: {reason}.", _EXAMPLE
-            )
+        record = _proven(record, title, check)
     redact = Redactor(personal=True)
+    subjects = subjects_of(folder, record, saw_changes=last)
     record = _cleaned(record, redact)
     given = {key: one_line(redact(value), 100) for key, value in details.items() if value.strip()}
-    header = {**origin(store.opened_from, record.error, redact(command), given.pop("language", "")), **given}
+    header = {
+        **origin(folder, record.failure, redact(command), given.pop("language", "")),
+        **given,
+        "proof": "run" if check else proof_in(record.verification),
+        **{
+            key: [each for each in entries if Redactor(personal=True)(each) == each]
+            for key, entries in subjects.items()
+        },
+    }
     heading = redact(title.strip()) or title_of(record.error)
-    saved = file_playbook(target, heading, header, record, redact)
+    saved = file_playbook(target, heading, header, record, redact, signal or "")
     redact.report()
     if (stated := given.get("confidence")) and stated_confidence(stated) is None:
         notify(
@@ -116,6 +140,25 @@ def resolve_with(
         )
     usage.record(store, "resolve", id=saved.id)
     return saved
+
+
+def _proven(record: Record, title: str, check: Callable[[], str] | None) -> Record:
+    _check_error(record.error, [record.cause, record.fix, record.verification, title, *record.attempts])
+    for name, text, example in (
+        ("cause", record.cause, "why it happened"),
+        ("fix", record.fix, "what put it right"),
+    ):
+        if not text.strip():
+            raise DiscardError(
+                f"missing-{name}", f"The playbook has no {name}.", f'Add --{name} "{example}".'
+            )
+    if check:
+        return replace(record, verification=check())
+    if reason := missing_evidence(record.verification):
+        raise DiscardError(
+            "missing-verification", f"The verification shows no passing check: {reason}.", _EXAMPLE
+        )
+    return record
 
 
 def _check_error(error: str, others: Sequence[str]) -> None:
@@ -149,5 +192,6 @@ def _cleaned(record: Record, redact: Redactor) -> Record:
         fix=words(record.fix),
         attempts=distinct(map(words, record.attempts)),
         why=words(record.why),
+        context=words(record.context),
         verification=shortened(words(record.verification)),
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.finding import Found
 from burr_md.memory import origin
+from burr_md.memory.dependencies import Dependencies
 from burr_md.memory.evidence import evidence_of
 
 if TYPE_CHECKING:
@@ -22,15 +23,13 @@ class Situation(NamedTuple):
 
     repository: str
     languages: frozenset[str]
-    manifests: str
+    dependencies: Dependencies
     tool: str
 
 
 def situation_of(folder: Path, output: str = "", command: str = "") -> Situation:
-    spoken = origin.language_of_output(output)
-    languages = [spoken] if spoken else origin.languages_of_project(folder)
-    family = frozenset(_FAMILIES.get(name, name) for name in languages)
-    return Situation(origin.repository_of(folder), family, origin.manifests(folder), origin.tool_of(command))
+    languages = _families([*origin.languages_of_output(output), *origin.languages_of_project(folder)])
+    return Situation(origin.repository_of(folder), languages, Dependencies(folder), origin.tool_of(command))
 
 
 def fit(document: "Document", situation: Situation) -> dict[str, bool]:
@@ -38,44 +37,50 @@ def fit(document: "Document", situation: Situation) -> dict[str, bool]:
     repository, language, framework, package, version, tool = (
         document.get(key).strip().lower() for key in PARTS
     )
-    here = situation.repository.lower()
-    pinned = origin.dependency(situation.manifests, package) if package else None
-    checks = {
-        # Another tool may have written `acme/shop` for `github.com/acme/shop`.
-        "repository": (repository, here == repository or here.endswith(f"/{repository}")),
-        "language": (
-            language and situation.languages,
-            _FAMILIES.get(language, language) in situation.languages,
-        ),
-        "framework": (
-            framework and situation.manifests,
-            origin.dependency(situation.manifests, framework) is not None,
-        ),
-        "package": (package and situation.manifests, pinned is not None),
-        "version": (version and pinned, _major(version) == _major(pinned or "")),
-        "tool": (tool and situation.tool, tool == situation.tool.lower()),
-    }
-    return {part: agrees for part, (known, agrees) in checks.items() if known}
+    here, verdicts = situation.dependencies, {}
+    if repository:
+        verdicts["repository"] = origin.is_from(document, situation.repository)
+    if language and situation.languages:
+        verdicts["language"] = _FAMILIES.get(language, language) in situation.languages
+    if framework and here.declared is not None:
+        verdicts["framework"] = here.has(framework)
+    if package and here.declared is not None:
+        verdicts["package"] = here.has(package)
+        if version and (dependency := here.get(package)) and (major := _major(dependency.asked)):
+            verdicts["version"] = _major(version) == major
+    if tool and situation.tool:
+        verdicts["tool"] = tool == situation.tool.lower()
+    return verdicts
 
 
-def applies(document: "Document", kind: str, situation: Situation) -> bool:
-    """Whether a note may be put before an agent unasked.
+def applies(found: Found, failure: str, situation: Situation) -> bool:
+    """Whether a note, whose saved error is `failure`, may be put before an agent unasked.
 
-    A playbook is saved in order to travel, so its repository, framework and tool say only where it came from.
+    A playbook is saved in order to travel, so its repository, framework and tool say only where it came from. So does
+    a language that was only the project's: git fails alike in all of them.
     """
-    verdicts = fit(document, situation)
-    binding = ("language", "package", "version") if kind == "playbook" else verdicts
-    return all(verdicts.get(part, True) for part in binding)
+    verdicts = fit(document := found.snapshot.document(found.note), situation)
+    if found.note.kind != "playbook":
+        return all(verdicts.values())
+    if document.get("scope") != "language":
+        own = _families(origin.languages_of_output(failure))
+        verdicts["language"] = not (own and situation.languages) or bool(own & situation.languages)
+    return all(verdicts.get(part, True) for part in ("language", "package", "version"))
 
 
 def standing(found: Found, situation: Situation) -> float:
     """A factor near 1: more for a note that has proved itself and whose scope agrees with the situation."""
     store, snapshot, note = found
     document = snapshot.document(note)
-    confidence = evidence_of(store, note.id).confidence(document.get("confidence"))
+    confidence = evidence_of(store, note.id, *document.texts("merged")).confidence(document.get("confidence"))
     agreement = fit(document, situation) | ({} if store.is_home else {"repository": True})
     scope = sum(_SCOPE_STEP if agrees else -_SCOPE_STEP for agrees in agreement.values())
     return (0.6 + confidence / 2) * (1 + scope)
+
+
+def _families(languages: list[str]) -> frozenset[str]:
+    """Any project may have a shell script."""
+    return frozenset(_FAMILIES.get(name, name) for name in languages) - {"shell"}
 
 
 def _major(version: str) -> list[str]:

@@ -88,8 +88,15 @@ def playbooks_above_their_signals(ranked: list[Ranked], compared: Comparisons) -
             and (signal := compared.get(each.found.note))
         ):
             lines = statements(signal.record.failure)[:1]
-            for found, record, _ in playbooks:
+            for found, record, *_ in playbooks:
                 if found.note not in ordered and likeness(statements(record.failure), lines).same:
                     ordered[found.note] = each._replace(found=found)
         ordered.setdefault(each.found.note, each)
     return list(ordered.values())
+
+
+def with_likeness(ranked: list[Ranked], compared: Comparisons) -> list[Ranked]:
+    return [
+        each._replace(likeness=known.likeness) if (known := compared.get(each.found.note)) else each
+        for each in ranked
+    ]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from burr_md.finding import Found, prevailing_copies
-from burr_md.memory.evidence import evidence_of
 from burr_md.memory.records import Record, record_of
 from burr_md.memory.retention import overdue
 from burr_md.memory.scope import Situation, applies, situation_of, standing
+from burr_md.memory.trust import Trust, successor_of, trust_in
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 
@@ -20,9 +21,8 @@ class Offer:
     id: str
     kind: str
     title: str
-    created: str | None
-    confidence: float
     record: Record
+    trust: Trust
 
 
 @retrying
@@ -47,7 +47,10 @@ def fix_for(store: Store, output: str, command: str) -> Offer | None:
         )
     )
     prevailing = prevailing_copies(each.found for each in same)
-    return next(filter(None, (_offer(found, situation) for found in prevailing.values())), None)
+    offers = (
+        _offer(successor_of(prevailing[each.found.note], sources), situation, each.wording) for each in same
+    )
+    return next(filter(None, offers), None)
 
 
 def lessons_for(store: Store, sources: Sequence[tuple[Store, Snapshot]], limit: int) -> list[Offer]:
@@ -65,17 +68,18 @@ def lessons_for(store: Store, sources: Sequence[tuple[Store, Snapshot]], limit: 
     fresh = [found for found in fresh if found.note not in expiring]
     situation = situation_of(store.opened_from)
     fresh.sort(key=lambda found: (-standing(found, situation), found.note.id))
-    return list(filter(None, (_offer(found, situation) for found in fresh)))[:limit]
+    return list(islice(filter(None, (_offer(found, situation) for found in fresh)), limit))
 
 
 def _is_live(found: Found, kinds: tuple[str, ...]) -> bool:
     return found.note.kind in kinds and not found.note.archived and not found.note.facts.conflict
 
 
-def _offer(found: Found, situation: Situation) -> Offer | None:
-    store, snapshot, note = found
-    document = snapshot.document(note)
-    confidence = evidence_of(store, note.id).confidence(document.get("confidence"))
-    if confidence < _TRUSTED or not applies(document, note.kind, situation):
+def _offer(found: Found, situation: Situation, wording: str = "") -> Offer | None:
+    note, record = found.note, record_of(found)
+    if (
+        not applies(found, wording or record.failure, situation)
+        or (trust := trust_in(found, record)).confidence < _TRUSTED
+    ):
         return None
-    return Offer(note.id, note.kind, note.title, note.facts.created, confidence, record_of(found))
+    return Offer(note.id, note.kind, note.title, record, trust)

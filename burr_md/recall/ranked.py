@@ -1,9 +1,12 @@
 """What the steps of ranking hand to each other."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from burr_md.finding import Found
+
+if TYPE_CHECKING:
+    from burr_md.memory.failures.verdict import Likeness
 
 Accept = Callable[[Found], bool]
 
@@ -16,6 +19,7 @@ class Ranked(NamedTuple):
     confident: bool = False
     by_meaning: bool = False
     passage: tuple[int, int] | None = None  # the first and last line of what is near in meaning
+    likeness: "Likeness | None" = None
 
     @property
     def is_complete(self) -> bool:

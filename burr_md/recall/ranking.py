@@ -59,15 +59,24 @@ def rank(searcher: Searcher, request: Request) -> tuple[Query, list[Ranked]]:
     if has_memory:
         ranked = failures.same_failure_first(ranked, compared, situation)
         ranked = failures.playbooks_above_their_signals(ranked, compared)
+        ranked = failures.with_likeness(ranked, compared)
     return query, ranked
 
 
-def shown(ranked: list[Ranked], limit: int) -> list[Ranked]:
-    """The first few, with one copy of a shared playbook. A note that was put first scores as high as any below."""
+def shown(ranked: list[Ranked], limit: int, sources: Sequence[tuple[Store, Snapshot]]) -> list[Ranked]:
+    """The first few, with one copy of a shared playbook, and a superseded one behind its successor.
+
+    A note that was put first scores as high as any below.
+    """
     firsts: dict[Note, Ranked] = {}
     prevailing = prevailing_copies(each.found for each in ranked)
     for each in ranked:
         found = prevailing[each.found.note]
+        if found.note.kind == "playbook" and len(firsts) < limit:
+            from burr_md.memory.trust import successor_of
+
+            successor = successor_of(found, sources)
+            firsts.setdefault(successor.note, each._replace(found=successor))
         firsts.setdefault(found.note, each._replace(found=found))
     kept = list(firsts.values())[:limit]
     scores = list(accumulate((each.score for each in reversed(kept)), max))

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from burr_md.cards.filters import Filters, Pairs, Texts
 from burr_md.errors import InputError
@@ -33,7 +34,8 @@ class Hit:
     """`confident` means that this note records the same failure as the query.
 
     `by_meaning` means that the model found it, and it has few of the query's words or none.
-    Playbooks and lessons have `cause` and `fix`.
+    Playbooks and lessons have `cause` and `fix`, and the signs of trust from `created` to `outdated`.
+    `matched` and `differing` pair a line of the saved error with one of the query.
     `line` is where `snippet` stands in the file, and `highlights` are the spans of it that matched.
     """
 
@@ -52,6 +54,14 @@ class Hit:
     cause: str | None = None
     fix: str | None = None
     by_meaning: bool = False
+    created: str | None = None
+    confidence: float | None = None
+    worked: int = 0
+    failed: int = 0
+    proof: str | None = None
+    outdated: tuple[str, ...] = ()
+    matched: tuple[tuple[str, str], ...] = ()
+    differing: tuple[tuple[str, str], ...] = ()
 
 
 def search(
@@ -122,7 +132,7 @@ def look_up(
         return include_archived or not note.archived
 
     def best(ranked: list[Ranked]) -> list[Ranked]:
-        return shown([each for each in ranked if each.confident or not same], limit)
+        return shown([each for each in ranked if each.confident or not same], limit, sources)
 
     query = well_formed(query)
     phrase = searchable(query)
@@ -160,11 +170,15 @@ def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
         snippet = best_snippet(
             snapshot.text(note), snapshot.body(note), terms, phrase, fields=note.kind == "card"
         )
-    record = None
+    more: dict[str, Any] = {}
     if note.kind not in ("card", "signal"):
         from burr_md.memory.records import record_of
+        from burr_md.memory.trust import trust_in
 
         record = record_of(ranked.found)
+        more = {"cause": record.cause, "fix": record.fix, **trust_in(ranked.found, record)._asdict()}
+    if ranked.likeness:
+        more |= {"matched": ranked.likeness.matched, "differing": ranked.likeness.differing}
     return Hit(
         id=note.id,
         kind=note.kind,
@@ -178,7 +192,6 @@ def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:
         highlights=snippet.highlights,
         breadcrumb=breadcrumb(note),
         archived=note.archived,
-        cause=record.cause if record else None,
-        fix=record.fix if record else None,
         by_meaning=ranked.by_meaning,
+        **more,
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from burr_md.memory.trust import Trust, described
 from burr_md.recall.offering import Offer
 from burr_md.text.wording import one_line
 
@@ -28,24 +29,29 @@ def _printable(row: str) -> str:
 
 
 def fix_text(offer: Offer) -> str:
+    return framed("burr has seen this failure before.", fix_lines(offer))
+
+
+def fix_lines(offer: Offer) -> list[str]:
     record = offer.record
     parts = {
+        "Outdated": "; ".join(offer.trust.outdated),
         "Error": offer.title,
         "Cause": record.cause,
         "Fix": record.fix,
         "Did not work": "; ".join(record.attempts),
     }
-    about = (
-        f"[{offer.id}] {offer.kind}, saved {(offer.created or 'undated')[:10]}, confidence {offer.confidence}"
-    )
-    texts = [about, *(f"{name}: {_cut(text, offer.id)}" for name, text in parts.items() if text)]
-    return framed("burr has seen this failure before.", texts)
+    about = f"[{offer.id}] {offer.kind}, {described(offer.trust)}"
+    return [about, *(f"{name}: {_cut(text, offer.id)}" for name, text in parts.items() if text)]
 
 
 def hit_text(hit: "Hit") -> str:
     verdict = "" if hit.kind == "card" else ", same failure" if hit.confident else ", related"
     verdict += ", by meaning" if hit.by_meaning else ""
-    parts = {"Cause: ": hit.cause, "Fix: ": hit.fix} if hit.fix else {"": hit.snippet}
+    parts = {"": hit.snippet}
+    if hit.fix:
+        parts = {"Outdated: ": "; ".join(hit.outdated), "Cause: ": hit.cause or "", "Fix: ": hit.fix}
+        parts["Trust: "] = described(Trust.of(hit))
     heading = f"[{hit.id}] {one_line(hit.breadcrumb, 300)} ({hit.kind}, {hit.store}{verdict})"
     return "\n".join([heading, *(f"  {name}{_cut(text, hit.id)}" for name, text in parts.items() if text)])
 

@@ -32,10 +32,10 @@ def contained(text: str, names: Collection[str]) -> str:
     return "\n".join([text, *(fence.mark for fence in swallowing)])
 
 
-def fenced(text: str) -> str:
+def fenced(text: str, language: str = "text") -> str:
     """`text` in a code fence longer than any run of backticks inside it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def unfenced(text: str) -> str:
@@ -44,6 +44,11 @@ def unfenced(text: str) -> str:
     found, rows = Markdown(whole).fences, whole.split("\n")
     is_one = len(rows) > 1 and [fence[:2] for fence in found] == [(0, len(whole))]
     return "\n".join(rows[1:-1]) if is_one and rows[-1].strip() == found[0].mark else text
+
+
+def fenced_blocks(text: str) -> list[str]:
+    """The content of each code fence in `text`."""
+    return [unfenced(text[fence.start : fence.end]) for fence in Markdown(_without_comments(text)).fences]
 
 
 def bullets(text: str) -> list[str]:

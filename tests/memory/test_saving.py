@@ -44,6 +44,7 @@ def test_a_playbook_is_readable_markdown_with_its_scope_and_origin(store, repo, 
         "language": "python",
         "framework": "flask",
         "risk": "low",
+        "proof": "output",
     }
     assert document.body == (
         f"## Error\n\n```text\n{FIRST}\n```\n\n## Root Cause\n\nA list is a key.\n\n## Fix\n\nUse a tuple."

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -6,8 +6,12 @@ from burr_md.cli.options import AsJson, DryRun, Global, nearest_store
 from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import paint, safe, say, say_json, show
 from burr_md.memory import browsing
+from burr_md.store.store import Store
 from burr_md.text.dates import age
 from burr_md.text.wording import count, one_line
+
+if TYPE_CHECKING:
+    from burr_md.memory.filing import Saved
 
 NoteId = Annotated[str, Argument(metavar="ID", help="An id, its first digits, or a title.")]
 
@@ -68,12 +72,11 @@ def inspect(note: NoteId, as_json: AsJson = False) -> None:
         say_json({**vars(listed), **vars(record_of(found)), "frontmatter": document.values, **standing})
     else:
         show(f"{paint(str(listed.path), 'dim')}\n{safe(document.text.rstrip())}")
-        show(
-            paint(
-                "\n" + ", ".join(f"{key} {value}" for key, value in standing.items() if value is not None),
-                "dim",
-            )
-        )
+        outdated = standing.pop("outdated", ())
+        facts = ", ".join(f"{key} {value}" for key, value in standing.items() if value is not None)
+        show(paint(f"\n{facts}", "dim"))
+        if outdated:
+            show(paint(f"Outdated: {'; '.join(outdated)}", "yellow"))
 
 
 @memory.command()
@@ -85,6 +88,47 @@ def forget(note: NoteId, home: Global = False, as_json: AsJson = False) -> None:
     else:
         undo = "burr undo --global" if gone.store == "global" else "burr undo"
         say(f"Forgot the {gone.kind} [{gone.id}] {one_line(gone.title)}\nTo take that back: {undo}")
+
+
+@memory.command()
+def merge(
+    keep: Annotated[str, Argument(metavar="KEEP", help="The playbook that stays: an id or a title.")],
+    others: Annotated[
+        list[str], Argument(metavar="OTHER...", help="The playbooks or signals to fold into it.")
+    ],
+    home: Global = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make one playbook that answers to every wording of an error."""
+    from burr_md.memory.curation import merge_playbooks
+
+    store = nearest_store(home).alone() if home else nearest_store()
+    saved = merge_playbooks(store, keep, *others)
+    _report(store, saved, f"Merged into [{saved.id}].", as_json)
+
+
+@memory.command()
+def supersede(
+    old: Annotated[
+        str, Argument(metavar="OLD", help="The playbook whose fix is out of date: an id or a title.")
+    ],
+    new: Annotated[str, Argument(metavar="NEW", help="The playbook that takes its place.")],
+    home: Global = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make an old fix lead to its successor."""
+    from burr_md.memory import curation
+
+    store = nearest_store(home).alone() if home else nearest_store()
+    saved = curation.supersede(store, old, new)
+    _report(store, saved, f"[{saved.id}] now leads to its successor.", as_json)
+
+
+def _report(store: Store, saved: "Saved", done: str, as_json: bool) -> None:
+    if as_json:
+        say_json(vars(saved))
+    else:
+        say(f"{done}\nTo take that back: burr undo{' --global' * saved.path.is_relative_to(store.home.root)}")
 
 
 @memory.command()

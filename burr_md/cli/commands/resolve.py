@@ -3,7 +3,7 @@ from typing import Annotated
 
 from burr_md.cli.memory_output import Attempts, Title, report_saved
 from burr_md.cli.options import AsJson, nearest_store
-from burr_md.cli.parameters import Option, UsageError
+from burr_md.cli.parameters import Argument, Option, UsageError
 from burr_md.cli.terminal import long_text
 from burr_md.memory import saving
 from burr_md.memory.checks import run_check
@@ -11,6 +11,16 @@ from burr_md.memory.records import Record
 
 
 def resolve(
+    signal: Annotated[
+        str | None,
+        Argument(metavar="[SIGNAL]", help="The id or title of a signal: it is closed, and gives the error."),
+    ] = None,
+    last: Annotated[
+        bool,
+        Option(
+            "--last", help="Take the error, the proof and the fix from the last failure under `burr run`."
+        ),
+    ] = False,
     error: Annotated[str, Option(help="The error; - reads stdin.")] = "",
     cause: Annotated[str, Option("--cause", "--root-cause", help="Why it happened.")] = "",
     fix: Annotated[str, Option(help="What put it right.")] = "",
@@ -38,5 +48,7 @@ def resolve(
         details={"language": language, "framework": framework, "risk": risk, "confidence": confidence},
         project=project,
         command=run or "",
+        signal=signal,
+        last=last,
     )
     report_saved(saved, as_json)

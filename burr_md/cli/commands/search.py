@@ -10,6 +10,8 @@ from burr_md.recall.search import Hit
 from burr_md.store.store import open_store
 from burr_md.text.wording import one_line
 
+_OF_A_FIX = ("cause", "fix", "created", "confidence", "worked", "failed", "proof", "outdated")
+
 
 def search(
     words: Annotated[
@@ -63,7 +65,10 @@ def search(
 
 def _hit_json(hit: Hit) -> dict[str, object]:
     keys = ("id", "kind", "store", "title", "path", "line", "score", "confident", "by_meaning", "snippet")
-    return {key: getattr(hit, key) for key in (*keys, *(("cause", "fix") if hit.fix is not None else ()))}
+    shown = {key: getattr(hit, key) for key in (*keys, *(_OF_A_FIX if hit.fix is not None else ()))}
+    for key in ("matched", "differing") if hit.kind != "card" else ():
+        shown[key] = [{"saved": saved, "query": seen} for saved, seen in getattr(hit, key)]
+    return shown
 
 
 def _hit_lines(hit: Hit) -> Iterator[str]:
@@ -80,12 +85,26 @@ def _hit_lines(hit: Hit) -> Iterator[str]:
     about = f" ({', '.join(filter(None, labels))})" if any(labels) else ""
     yield f"{paint(f'[{hit.id}]', 'cyan')} {paint(one_line(hit.breadcrumb), 'bold')}{paint(about, 'dim')}{verdict}"
     if hit.cause or hit.fix:
-        for name, text in (("Cause: ", hit.cause), ("Fix:   ", hit.fix)):
-            if text:
-                yield f"  {name}" + safe(text).replace("\n", "\n         ")
+        yield from _fix_lines(hit)
     elif hit.snippet:
         yield f"  {_highlighted(hit)}"
     yield paint(f"  {short_path(hit.path)}:{hit.line}", "dim")
+
+
+def _fix_lines(hit: Hit) -> Iterator[str]:
+    from burr_md.memory.trust import Trust, described
+
+    if hit.outdated:
+        yield paint(f"  Outdated: {'; '.join(hit.outdated)}", "yellow")
+    for name, text in (("Cause: ", hit.cause), ("Fix:   ", hit.fix)):
+        if text:
+            yield f"  {name}" + safe(text).replace("\n", "\n         ")
+    if hit.confident:
+        yield from (paint(f"  Match: {one_line(saved, 100)}", "dim") for saved, _ in hit.matched[:1])
+    elif hit.matched:  # it looks the same, so say why it is not
+        for saved, seen in hit.differing:
+            yield paint(f"  Saved: {one_line(saved, 100)}\n  Yours: {one_line(seen, 100)}", "dim")
+    yield paint(f"  Trust: {described(Trust.of(hit))}", "dim")
 
 
 def _highlighted(hit: Hit) -> str:

@@ -56,6 +56,13 @@ class Document:
         value = self.values.get(key)
         return value if isinstance(value, str) else ""
 
+    def texts(self, key: str) -> list[str]:
+        """A list's items. One text is a list of one."""
+        value = self.values.get(key)
+        return [
+            item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item
+        ]
+
     def line_of(self, key: str) -> int:
         return self._header.line_of(key)
 

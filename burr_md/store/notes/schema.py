@@ -4,6 +4,8 @@
 OWN_KEYS = ("title", "id", "order", "created", "archived", "pinned", "kind")
 TAG_KEYS = ("tags", "tag")
 ALIAS_KEYS = ("aliases", "alias")
+# What burr keeps about a playbook for its own use. Search passes over these.
+TRUST_KEYS = ("scope", "proof", "files", "dependencies", "merged", "superseded_by")
 
 SECTIONS = (
     "Error",
