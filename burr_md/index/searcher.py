@@ -43,8 +43,11 @@ class Matches:
             for document, count in each.items():
                 self._scores[document] = self._scores.get(document, 0.0) + rarity * count / (count + _K1)
 
-    def best_first(self) -> list[int]:
-        return sorted(self._scores, key=self._scores.__getitem__, reverse=True)
+    def best_first(self, least: float = 0) -> list[int]:
+        """Those that have at least this share of the best one's score."""
+        floor = least * max(self._scores.values(), default=0) if least else 0
+        kept = [each for each, score in self._scores.items() if score >= floor] if floor else self._scores
+        return sorted(kept, key=self._scores.__getitem__, reverse=True)
 
     def with_every_word(self) -> set[int]:
         return set(min(self._counts, key=len, default=())).intersection(*self._counts)

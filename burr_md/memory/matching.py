@@ -14,6 +14,8 @@ from burr_md.store.read.tree import Note
 
 _LINES_LOOKED_UP = 6
 _CANDIDATES_PER_LINE = 12
+_LEAST_SCORE = 0.5  # of the best candidate's for the same line
+_LEAST_WEIGHT = 0.25  # of the weightiest line's; a slighter one cannot make a verdict
 
 
 class Compared(NamedTuple):
@@ -28,7 +30,9 @@ def compare_with_memory(
 ) -> dict[Note, Compared]:
     """The notes whose errors share the rarest words of `seen`'s best lines, and `also`, each compared with it."""
     candidates = list(also)
-    for statement in seen[:_LINES_LOOKED_UP]:
+    for statement in (
+        each for each in seen[:_LINES_LOOKED_UP] if each.weight >= _LEAST_WEIGHT * seen[0].weight
+    ):
         most = _CANDIDATES_PER_LINE * (3 if statement is seen[0] else 1)
         candidates += islice(filter(accept, with_words_of(searcher, statement)), most)
     return {note: compare(found, seen) for note, found in {each.note: each for each in candidates}.items()}
@@ -36,7 +40,7 @@ def compare_with_memory(
 
 def with_words_of(searcher: Searcher, statement: Statement) -> Iterator[Found]:
     words = rarest(searcher, literal_terms(statement.searchable()), ERROR)
-    return chain.from_iterable(map(searcher.found, searcher.match(words, ERROR).best_first()))
+    return chain.from_iterable(map(searcher.found, searcher.match(words, ERROR).best_first(_LEAST_SCORE)))
 
 
 def compare(found: Found, seen: Sequence[Statement]) -> Compared:

@@ -56,7 +56,9 @@ def python_names():
         for label, function in functions.items():
             for number, each in enumerate(inspect.signature(function).parameters.values()):
                 place = "keyword" if each.kind == each.KEYWORD_ONLY else number
-                yield f"{label}({place}: {each.replace(annotation=each.empty)})"
+                bare = each.replace(annotation=each.empty)
+                yield f"{label}({place}: {bare})"
+                yield f"{label}({place}: {bare.replace(default=each.empty)})"  # a default may be gained
 
 
 async def mcp_arguments():
