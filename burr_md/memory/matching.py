@@ -15,7 +15,7 @@ from burr_md.store.read.tree import Note
 _LINES_LOOKED_UP = 6
 _CANDIDATES_PER_LINE = 12
 _LEAST_SCORE = 0.5  # of the best candidate's for the same line
-_LEAST_WEIGHT = 0.25  # of the weightiest line's; a slighter one cannot make a verdict
+_LEAST_WEIGHT = 0.4  # of the weightiest line's; a slighter one seldom makes a verdict
 
 
 class Compared(NamedTuple):
