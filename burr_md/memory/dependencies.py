@@ -116,7 +116,10 @@ def _reader(name: str) -> str | None:
 def _entries(path: Path) -> Iterator[tuple[str, str]]:
     data = read_if_present(path, NOTE_LIMIT) or b""
     if pattern := _reader(path.name):
-        yield from re.findall(pattern, decode(data))
+        text = decode(data)
+        if path.name == "setup.py":  # which has lists of other names too
+            text = "\n".join(re.findall(r"(?ims)require\w* *= *[\[({].*?[\])}],?\s*$", text))
+        yield from re.findall(pattern, text)
     elif path.suffix == ".json":
         yield from _tabled(parse_json(data, path.name), False)
     else:

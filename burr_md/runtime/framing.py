@@ -42,7 +42,8 @@ def fix_lines(offer: Offer) -> list[str]:
         "Did not work": "; ".join(record.attempts),
     }
     about = f"[{offer.id}] {offer.kind}, {described(offer.trust)}"
-    return [about, *(f"{name}: {_cut(text, offer.id)}" for name, text in parts.items() if text)]
+    texts = (f"{name}: {_cut(text, offer.id)}" for name, text in parts.items() if text)
+    return [about, *(re.sub(r"^(\w+:) (?=```)", "\\1\n", text) for text in texts)]
 
 
 def hit_text(hit: "Hit") -> str:

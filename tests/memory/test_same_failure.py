@@ -98,3 +98,9 @@ def test_an_error_that_arose_in_one_languages_source_is_kept_from_another(tmp_pa
     save(python := project(tmp_path, "py", "pyproject.toml"), f'  File "db.py", line 4, in get\n{message}')
     assert fix_for(python, message, "")
     assert fix_for(project(tmp_path, "js", "package.json"), f"{message}\n    at get (db.js:4:2)", "") is None
+
+
+def test_a_title_leaves_out_the_path_that_ends_the_line(store):
+    error = "ImportError: cannot import name 'Mapping' from 'collections'"
+    save(store, f"{error} (/usr/lib/python3.11/collections/__init__.py)")
+    assert burr_md.search(store, error)[0].title == error

@@ -121,3 +121,23 @@ def test_a_shared_playbook_cannot_ask_about_files_outside_the_checkout(store):
     text = saved.path.read_text()
     write(saved.path, text.replace('files: ["', 'files: ["../nothing", "/no/where", "gone.py", "'))
     assert hit(store).outdated == ("gone.py is gone",)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pyproject.toml", '[project]\nname = "shop"\ndependencies = ["ledger[x]==1.2"]'),
+        ("setup.py", "setup(packages=['shop'],\n  install_requires=['ledger==1.2'],\n)"),
+        ("Cargo.toml", '[package]\nname = "shop"\n[dependencies]\nledger = { version = "1.2" }'),
+        ("Gemfile", 'gem "ledger", "~> 1.2"'),
+        ("build.gradle", "implementation 'org.example:ledger:1.2'"),
+        ("pom.xml", "<dependency><artifactId>ledger</artifactId>\n<version>1.2</version></dependency>"),
+    ],
+)
+def test_each_kind_of_manifest_gives_its_versions(store, repo, name, text):
+    write(repo / name, text)
+    assert "shop " not in save(store, fix="Pin ledger for shop.").path.read_text().split("---")[1]
+    write(repo / name, text.replace("1.2", "2.0"))
+    (reason,) = hit(store).outdated
+    assert reason.startswith("ledger was ")
+    assert reason.endswith("2.0")

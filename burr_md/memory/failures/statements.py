@@ -158,4 +158,4 @@ def title_of(output: str) -> str:
     """The key line without the place where it happened, which will differ next time."""
     text = key_line(output).text
     place = r"[^\s:]*[./\\][^\s:(]*(?::\d+|\(\d+,\d+\)|:\[\d+,\d+\]|: line \d+|:\(\S+\))+(?::| -)? +"
-    return one_line(re.sub(rf"^(?:thread .* panicked at )?{place}", "", text) or text, 120)
+    return one_line(re.sub(rf"^(?:thread .* panicked at )?{place}| \(\S*[/\\]\S*\)$", "", text) or text, 120)
