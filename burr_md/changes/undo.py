@@ -1,6 +1,6 @@
 """Undo and redo: choosing the change to reverse."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -45,6 +45,22 @@ def undo(store: Store, rev: str | None = None, *, edit: bool = False) -> Reverse
             )
         _mention_home(store, target.time)
     return _outcome(change, target)
+
+
+@retrying
+def undo_among(store: Store, tokens: Collection[str]) -> Reversed | None:
+    """Reverse the newest of these changes that stands on this branch, if there is one."""
+    with store.change() as change:
+        history, branch, left = writable_history(store, change), store.branch(), set(tokens)
+        for entry, standing in _with_standing(history.entries()):
+            if entry.token in left and standing and entry.branch == branch:
+                _reverse(change, history, entry, "undo")
+                change.commit()
+                return _outcome(change, entry)
+            left.discard(entry.token)
+            if not left:
+                break
+    return None
 
 
 @retrying

@@ -9,16 +9,18 @@ from functools import wraps
 from inspect import cleandoc, signature
 from typing import Any
 
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from burr_md import __version__
 from burr_md.errors import BurrError, DiscardError
+from burr_md.mcp.arguments import understood
 from burr_md.mcp.tools import Tools
 from burr_md.notices import Collector, listening
 from burr_md.store.layout.disk import failure
-from burr_md.text.wording import listing
+from burr_md.store.write.supervision import Made, supervised
 
 _INSTRUCTIONS = (
     "burr holds the project's cards (tasks, decisions, standing instructions) and verified fixes for errors. "
@@ -26,28 +28,60 @@ _INSTRUCTIONS = (
 )
 # A flag that stands alone: not in quotes, and not as part of a whole command.
 _FLAG = re.compile(r'`[^`]*`|"[^"]*"|: burr .*|(?<!\S)--(?P<flag>[a-z][a-z-]*)')
+_ARGUMENTS = {
+    "global": "personal",
+    "with": "with_text",
+    "tag": "tags",
+    "field": "fields",
+    "verify": "verification",
+}
+_TOOLS = {
+    "read": "read_cards",
+    "find": "search",
+    "search": "search",
+    "add": "add_card",
+    "move": "move_cards",
+    "archive": "archive_cards",
+}
 
 
-class _Strict(MCPServer):
-    """The SDK drops arguments that it does not know, so a misnamed `to` would move cards to the top level."""
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self._parameters: dict[str, list[str]] = {}
-
-    def add_tool(self, fn: Callable[..., Any], *args: Any, **options: Any) -> None:
-        self._parameters[fn.__name__] = list(signature(fn).parameters)
-        super().add_tool(fn, *args, **options)
+class _Server(MCPServer):
+    """The SDK drops arguments that it does not know, and answers odd ones with a raw validation error."""
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        if (known := self._parameters.get(name)) and (unknown := sorted(arguments.keys() - known)):
-            raise ToolError(f"{name} has no argument {listing(unknown)}. It takes {listing(known, 10)}.")
+        schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
+        if name not in schemas:
+            raise ToolError(f"There is no tool {name}. Use one of {', '.join(schemas)}.")
+        try:
+            arguments = understood(name, schemas[name], arguments)
+        except BurrError as error:
+            raise ToolError(str(error)) from error
         return await super().call_tool(name, arguments, context)
+
+
+class _Supervisor:
+    """The SDK cannot stop a call's thread. It also cancels all calls when the input ends, as a script's does."""
+
+    def __init__(self, made: list[Made]) -> None:
+        self._made = made
+        self._cancelled: set[str] = set()
+
+    async def __call__(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+        if ctx.method == "notifications/cancelled" and ctx.params:
+            self._cancelled.add(str(ctx.params.get("requestId")))
+        with supervised(lambda: str(ctx.request_id) in self._cancelled, self._made):
+            return await call_next(ctx)
 
 
 def serve() -> None:
     tools, turn = Tools(), threading.Lock()
-    server = _Strict("burr", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _Server(
+        "burr",
+        instructions=_INSTRUCTIONS,
+        version=__version__,
+        log_level="WARNING",
+        middleware=[_Supervisor(tools.made)],
+    )
     for hints, group in (
         ({"read_only_hint": True}, (tools.search, tools.read_cards)),
         (
@@ -97,7 +131,10 @@ def _refusal(error: BurrError, tool: Callable[..., str]) -> str:
         return f"discard {error.reason}: {error.cause}"
 
     def reworded(match: re.Match[str]) -> str:
-        name = "personal" if match["flag"] == "global" else match["flag"]
+        if command := re.match(r"(?:`|: )burr (\w+)", match[0]):
+            instead = _TOOLS.get(command[1])
+            return f"{': ' * match[0].startswith(':')}`{instead}`" if instead else match[0]
+        name = _ARGUMENTS.get(flag := match["flag"] or "", flag.replace("-", "_"))
         return f"`{name}`" if name in signature(tool).parameters else match[0]
 
     return f"{error.cause}\n{_FLAG.sub(reworded, error.remedy)}".rstrip()

@@ -1,28 +1,31 @@
 """The tools. Their signatures and docstrings are what every session pays for, so both are short."""
 
-import json
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from burr_md.cards import editing, organizing, reading
+from burr_md.cards.links import links
 from burr_md.cards.reading import Card
 from burr_md.changes import undo as history
 from burr_md.errors import BurrError
 from burr_md.finding import store_for_hit
+from burr_md.mcp.pages import Pages
 from burr_md.memory import saving
 from burr_md.recall import search as recall
 from burr_md.runtime.framing import framed, hit_text
 from burr_md.store.layout.location import find_project, working_folder
 from burr_md.store.store import Store, open_store
-from burr_md.text.wording import count, one_line
-
-_ROOM = 40_000  # characters; hosts refuse much more in one result
+from burr_md.store.write.supervision import Made
+from burr_md.text.wording import count, one_line, quoted
 
 
 class Tools:
     def __init__(self) -> None:
         self._stores: dict[Path | None, Store] = {}
+        self._pages = Pages()
+        self.made: list[Made] = []  # the changes that these tools have made, oldest first
 
     def _nearest(self) -> Store:
         """Kept between calls, with its catalog. The project's store may come or go meanwhile."""
@@ -77,22 +80,36 @@ class Tools:
         return framed(f"{count(len(hits), 'hit')}.", map(hit_text, hits)) if hits else "miss"
 
     def read_cards(
-        self, card: str = "", depth: int = 1, include_archived: bool = False, personal: bool = False
+        self,
+        card: str = "",
+        depth: int = 1,
+        include_archived: bool = False,
+        personal: bool = False,
+        offset: int = 0,
     ) -> str:
         """Read a card or search hit, with `depth` levels of children (0 for all); with no card, the top of the tree.
+        A long one gives `next_offset`: send that as `offset`.
         Here and elsewhere, `personal` means the user's own store, not the project's."""
         store = self._store_for_hit(card or None, personal)
         top = reading.read(store, card or None, depth=depth, include_archived=include_archived)
-        for bodies in (True, False):
-            if len(text := _json(top, bodies)) <= _ROOM:
-                return text if bodies else f"{text}\nThe children's bodies are left out, for room."
-        return f"{text[:_ROOM]}…\nThat is cut short. Read less deep, or search."
+        backlinks = links(store, top.id).backlinks if top.id and not offset else ()
+        return self._pages.page(store.root, top, offset, backlinks)
 
     def add_card(
-        self, title: str, body: str = "", parent: str = "", pin: bool = False, personal: bool = False
+        self,
+        title: str,
+        body: str = "",
+        parent: str = "",
+        pin: bool = False,
+        personal: bool = False,
+        tags: Sequence[str] = (),
+        fields: dict[str, str] | None = None,
     ) -> str:
         """Save a card, as when told to remember something. Pin only a rule that every session must load."""
-        return f"Added {_label(editing.add(self._store(personal), title, body=body, parent=parent, pin=pin))}"
+        store = self._store(personal)
+        added = editing.add(store, title, body=body, parent=parent, pin=pin, tags=tags, fields=fields or {})
+        self._pages.remember(store.root, added, added.body)
+        return f"Added {_label(added)}"
 
     def edit_card(
         self,
@@ -102,12 +119,54 @@ class Tools:
         append: str = "",
         pin: bool | None = None,
         personal: bool = False,
+        replace: str | None = None,
+        with_text: str | None = None,
+        if_version: str | None = None,
+        tags: Sequence[str] = (),
+        untag: Sequence[str] = (),
+        fields: dict[str, str] | None = None,
+        unset: Sequence[str] = (),
     ) -> str:
-        """Change what is given of a card. `body` replaces its text, and `append` adds to it."""
-        if title is None and body is None and pin is None and not append:
-            raise BurrError("There is nothing to change.", "Give `title`, `body`, `append` or `pin`.")
+        """Change what is given of a card. People edit it too, so prefer `append`, or `replace` (text that occurs once)
+        and `with_text`. `body` replaces all the text, and is refused if that has changed since you read it.
+        `if_version` refuses any edit of another version. `tags` and `fields` add; `untag` and `unset` remove."""
+        if not any((title, append, replace, with_text, tags, untag, fields, unset, pin is not None)):
+            if body is None:
+                raise BurrError(
+                    "There is nothing to change.",
+                    "Give `append`, `replace` and `with_text`, `body`, `title`, `pin`, `tags` or `fields`.",
+                )
+        elif body == "":  # a model that fills in every argument does not mean to erase the text
+            body = None
         store = self._store_for_hit(card, personal)
-        return f"Edited {_label(editing.edit(store, card, title=title, body=body, append=append, pin=pin))}"
+        before = reading.read(store, card)
+        knows_it = (
+            self._pages.given(store.root, before) in (None, before.body) or if_version == before.version
+        )
+        if if_version not in (None, before.version) or (body is not None and not knows_it):
+            raise BurrError(
+                f"{quoted(before.title)} has changed since you read it, or you read only a part. Nothing was written."
+                f" It is now:\n{self._pages.page(store.root, dataclasses.replace(before, children=()))}",
+                "Make your edit on this text, best with `append`, or `replace` and `with_text`.",
+            )
+        after = editing.edit(
+            store,
+            card,
+            title=title,
+            body=body,
+            append=append,
+            pin=pin,
+            replace=replace,
+            with_text=with_text if replace else with_text or None,
+            tags=tags,
+            untag=untag,
+            fields=fields or {},
+            unset=unset,
+            if_version=if_version if body is None else before.version,
+        )
+        if knows_it:
+            self._pages.remember(store.root, after, after.body)
+        return f"Edited {_label(after)}"
 
     def move_cards(
         self, cards: list[str], to: str = "", at: int | None = None, personal: bool = False
@@ -152,8 +211,22 @@ class Tools:
         return f"Saved the playbook [{saved.id}] at {saved.path}"
 
     def undo(self, personal: bool = False) -> str:
-        """Reverse the newest change; again to go further back. `capture` and `resolve` are personal."""
-        return f"Undid: {history.undo(self._store(personal)).summary}"
+        """Reverse your own newest change; again to go further back. `capture` and `resolve` are personal."""
+        store = self._store(personal)
+        if not self.made:
+            return f"Undid: {history.undo(store).summary}"
+        if undone := history.undo_among(store, [made.token for made in self.made if made.root == store.root]):
+            return f"Undid: {undone.summary}"
+        remedy = "Other people's changes are theirs to undo."
+        if self.made[-1].root != store.root:
+            remedy = (
+                "Your newest change is in the project: leave out `personal`."
+                if personal
+                else "A newer command on the home store is yours: add `personal`."
+            )
+        raise BurrError(
+            f"None of your changes to the {'home' if personal else 'project'} store is left to undo.", remedy
+        )
 
 
 def _label(card: Card) -> str:
@@ -163,17 +236,3 @@ def _label(card: Card) -> str:
 def _outcome(verb: str, outcome: organizing.Outcome) -> str:
     named = ", ".join(map(_label, outcome.cards))
     return f"{verb} {count(outcome.total, 'card')}: {named}" if outcome.changed else "Nothing had to change."
-
-
-def _json(top: Card, bodies: bool) -> str:
-    def shown(card: Card) -> dict[str, object]:
-        facts = {"id": card.id, "title": card.title, "pinned": card.pinned, "archived": card.archived}
-        rest = {
-            "tags": card.tags,
-            "fields": card.fields,
-            "body": card.body if bodies or card is top else "",
-            "children": list(map(shown, card.children)),
-        }
-        return {key: value for key, value in {**facts, **rest}.items() if value}
-
-    return json.dumps(shown(top), ensure_ascii=False, separators=(",", ":"))

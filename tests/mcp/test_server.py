@@ -1,47 +1,23 @@
-"""The SDK's own client drives `burr mcp` over stdio."""
-
 import asyncio
 import gc
 import json
-import os
 import re
 import signal
 import subprocess
 import threading
 
-from mcp import Client, StdioServerParameters
-
+import burr_md
 from burr_md.mcp.server import _guarded
 from burr_md.mcp.tools import Tools
 from burr_md.store.read.tree import Tree
+from tests.mcp.client import drive
 from tests.support import Burr, grow, shape, write
-
-
-def drive(scenario):
-    async def connected():
-        program, *arguments = Burr.command
-        server = StdioServerParameters(
-            command=program, args=[*arguments, "mcp"], env=dict(os.environ), cwd=os.getcwd()
-        )
-        async with Client(server) as client:
-
-            async def call(tool, fails=False, **given):
-                result = await client.call_tool(tool, given)
-                assert result.is_error == fails, result.content
-                return result.content[0].text
-
-            await scenario(client, call)
-
-    asyncio.run(connected())
 
 
 def test_the_tools_are_few_cheap_and_honest_about_what_they_change(store):
     async def scenario(client, _):
         tools = (await client.list_tools()).tools
-        schemas = [
-            {"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in tools
-        ]
-        assert len(json.dumps(schemas)) < 6000
+        assert len(json.dumps([t.model_dump(by_alias=True, exclude_none=True) for t in tools])) < 9000
         assert {t.name for t in tools if t.annotations.read_only_hint} == {"search", "read_cards"}
         assert {t.name for t in tools if t.annotations.destructive_hint} == {
             "edit_card",
@@ -114,7 +90,7 @@ def test_a_refusal_names_the_tools_arguments_and_leaves_whole_commands_alone(sto
 
     async def scenario(_, call):
         assert "Add `to`." in await call("move_cards", cards=["Kid", "Ideas"], at=0, fails=True)
-        mine = re.search(r"\[(\w{8})\]", await call("add_card", title="Mine", personal=True))[1]
+        mine = burr_md.add(store.home, "Mine").id
         assert "add `personal`" in await call("archive_cards", cards=[mine], fails=True)
         write(cards / "by-hand.md", "# By hand\n")
         for _ in ("Bugs", "Kid", "Ideas"):
@@ -126,7 +102,7 @@ def test_a_refusal_names_the_tools_arguments_and_leaves_whole_commands_alone(sto
 
 def test_a_refusal_comes_with_its_notices(store):
     async def scenario(_, call):
-        await call("add_card", title="Mine", personal=True)
+        burr_md.add(store.home, "Mine")
         assert "A newer command on the home store" in await call("undo", fails=True)
 
     drive(scenario)

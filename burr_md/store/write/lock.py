@@ -8,6 +8,7 @@ from pathlib import Path
 
 from burr_md.errors import BusyError
 from burr_md.store.layout.disk import NO_FOLLOW
+from burr_md.store.write.supervision import stop_if_cancelled
 
 PATIENCE = 120.0
 
@@ -25,6 +26,7 @@ def locked(path: Path, wait: float = PATIENCE) -> Iterator[int]:
                 raise BusyError(
                     f"Another burr process is holding {path}.", "Wait for it to finish, and try again."
                 )
+            stop_if_cancelled()
             time.sleep(0.005)
         try:
             yield descriptor

@@ -27,6 +27,7 @@ from burr_md.store.write.change import Change, too_large
 from burr_md.store.write.lock import PATIENCE, locked
 from burr_md.store.write.locked_store import LockedStore
 from burr_md.store.write.plan import Plan
+from burr_md.store.write.supervision import Made, report, stop_if_cancelled
 from burr_md.text.wording import count, quoted
 
 _UNWRITABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST)
@@ -133,6 +134,7 @@ class Writer:
             yield store, store.catch_up(known(), claim)
 
     def _carry_out(self, store: LockedStore, change: Change) -> None:
+        stop_if_cancelled()
         if change.clone_config:
             store.write_clone_config(change.snapshot, *change.clone_config)
         if change.purging:
@@ -157,6 +159,8 @@ class Writer:
             plan, Entry(change.summary, change.kind, reverts=change.reverts)
         )
         change.moved = plan.moves
+        if change.kind == "command":
+            report(Made(self._layout.root, change.entry.token))
         if change.links_rewritten:
             notify(f"Rewrote {count(change.links_rewritten, 'link')}.")
         auto_commit(self._layout, change.summary, {*plan.blobs, *plan.moves, *plan.moves.values()})
