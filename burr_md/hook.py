@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from burr_md.errors import BurrError
-from burr_md.hosts import hooked_host
+from burr_md.hosts import host_named, sender_of
 from burr_md.hosts.events import Event, Reply
 from burr_md.notices import Collector, listening
 from burr_md.runtime import traces
@@ -31,19 +31,21 @@ class _Hook:
         self._answered = False
 
     def run(self) -> None:
-        host, data = hooked_host(self._name), sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)
+        data = sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)
         if len(data) > PAYLOAD_LIMIT:
             while sys.stdin.buffer.read(PAYLOAD_LIMIT):  # or the host would meet a broken pipe
                 pass
             raise BurrError("The payload is larger than 16 MB.")
         try:
             self._payload = json.loads(data.decode("utf-8-sig", "replace"))
+            self._name = sender_of(self._name, self._payload)
+            host = host_named(self._name)
             events = list(host.events(self._payload))
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise BurrError(f"The payload is not one that burr knows ({type(error).__name__}).") from error
         if events:
             *missed, self._event = events
-            self._answer(HostSession(self._name, self._event).respond(host.BUDGET, missed))
+            self._answer(HostSession(self._name, self._event).respond(host, missed))
 
     def give_up(self, *_: object) -> NoReturn:
         """Stopping dead is safe, since the store is built to survive `kill -9`."""
@@ -65,13 +67,14 @@ class _Hook:
     def _answer(self, reply: Reply) -> None:
         self._answered = True
         if reply.text:
-            sys.stdout.write(json.dumps(hooked_host(self._name).answer(self._payload, reply)) + "\n")
+            answer = host_named(self._name).answer(self._payload, reply)
+            sys.stdout.write((answer if isinstance(answer, str) else json.dumps(answer)) + "\n")
             sys.stdout.flush()
 
 
 def main(name: str) -> NoReturn:
     try:
-        hooked_host(name)
+        host_named(name)
     except BurrError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(1)  # not 2, which would deny the call

@@ -8,15 +8,19 @@ import os
 import shlex
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from burr_md.errors import BurrError
 from burr_md.hosts.instructions import standing_instructions
-from burr_md.hosts.items import ConfigEntry, OwnFile, Section
-from burr_md.store.layout.location import checkout_at
+from burr_md.hosts.items import ConfigEntry, OwnFile, Section, Unread
+from burr_md.store.layout.location import checkout_at, home_directory
 from burr_md.templates import template
+from burr_md.text.encoding import decode
+from burr_md.text.json_file import parse_json
 
 # Below `.git`, where no `git pull` in the home store can write. The first release's wiring names the other folder.
 LAUNCHERS = ".burr/.state/.git/bin"
@@ -40,13 +44,52 @@ class Builder:
     def entry(self, path: Path, keys: tuple[str, ...], value: object) -> ConfigEntry:
         return ConfigEntry(path, keys, value)
 
-    def hooks(self, path: Path, host: str, events: str) -> Iterator[ConfigEntry]:
-        """Where burr is missing or broken they succeed in silence: an exit code of 2 would deny the call."""
-        mark = f"burr-md hook {host}"
-        command = shlex.join(["sh", "-c", f"{_PATH} {mark} 2>/dev/null || true"])
+    def places(self) -> list["Builder"]:
+        """Where a host finds its settings, the prevailing place first."""
+        return [self] if self.for_user else [self, replace(self, root=home_directory(), for_user=True)]
+
+    def setting(self, path: Path, *keys: str) -> object:
+        """A value in the host's own JSON or TOML, or None if it cannot be had."""
+        with suppress(OSError, ValueError, BurrError, LookupError, TypeError):
+            data = path.read_bytes()
+            value: Any = tomllib.loads(decode(data)) if path.suffix == ".toml" else parse_json(data, "")
+            for key in keys:
+                value = value[key]
+            return value
+        return None
+
+    def overridden(self, path: Path) -> Iterator[Unread]:
+        override = path.with_name("AGENTS.override.md")
+        text = decode(override.read_bytes()) if override.is_file() else ""
+        if text.strip() and "burr:start" not in text:
+            yield Unread(
+                override,
+                f"it reads {override.name} in place of {path.name}",
+                f"Copy burr's section from {path.name} into it, or remove it.",
+            )
+
+    def hook_line(self, host: str) -> str:
+        """Where burr is missing or broken it succeeds in silence: another exit code could deny the call."""
+        return f"{_PATH} burr-md hook {host} 2>/dev/null || true"
+
+    def hook_command(self, host: str) -> str:
+        return shlex.join(["sh", "-c", self.hook_line(host)])
+
+    def hooks(
+        self, path: Path, host: str, events: str, table: tuple[str, ...] = ("hooks",)
+    ) -> Iterator[ConfigEntry]:
+        """In Claude Code's form."""
         for event in events.split():
-            handler = {"type": "command", "command": command, "timeout": 3 if event == "SessionEnd" else 10}
-            yield ConfigEntry(path, ("hooks", event), {"hooks": [handler]}, mark)
+            timeout = 3 if event == "SessionEnd" else 10
+            handler = {"type": "command", "command": self.hook_command(host), "timeout": timeout}
+            yield ConfigEntry(path, (*table, event), {"hooks": [handler]}, f"burr-md hook {host}")
+
+    def flat_hooks(
+        self, path: Path, host: str, events: str, entry: object, *, versioned: bool = False
+    ) -> Iterator[ConfigEntry]:
+        """In a host's own form, with one and the same `entry` for each event."""
+        for event in events.split():
+            yield ConfigEntry(path, ("hooks", event), entry, f"burr-md hook {host}", versioned)
 
     def plugin(self, path: Path, host: str) -> OwnFile:
         caller = template("hosts/caller.js").replace("$HOST", host).replace("$LAUNCHERS", LAUNCHERS)
@@ -96,9 +139,12 @@ class Builder:
             if approves and not prompt.get("asks"):
                 header["allowed-tools"] = f"Bash(burr {name}:*)"
             body = _prompts()["command"].format(name=name, **{"note": "", **prompt}).replace(" \n", "\n")
-            yield OwnFile(
-                folder / pattern.format(name), _rendered({**prompt, "body": body}, header, substitutes)
+            text = (
+                _as_toml(prompt["description"], body)
+                if pattern.endswith(".toml")
+                else _rendered({**prompt, "body": body}, header, substitutes)
             )
+            yield OwnFile(folder / pattern.format(name), text)
         for name, prompt in _prompts()["skills"].items() if with_skills else ():
             yield OwnFile(folder / f"{name}.md", _rendered(prompt, {}, substitutes))
 
@@ -114,3 +160,8 @@ def _rendered(prompt: dict[str, str], header: dict[str, str], substitutes: bool)
     return "".join(
         ["---\n", *(f"{key}: {value}\n" for key, value in header.items()), f"---\n{body.strip()}\n"]
     )
+
+
+def _as_toml(description: str, body: str) -> str:
+    values = {"description": description, "prompt": body.strip().replace("$ARGUMENTS", "{{args}}")}
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items())

@@ -1,6 +1,5 @@
 """Claude Code."""
 
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -10,10 +9,10 @@ from burr_md.hosts.events import BLOCKED, Event, Payload, arguments, text_of
 
 if TYPE_CHECKING:
     from burr_md.hosts.builder import Builder
-    from burr_md.hosts.items import Item
+    from burr_md.hosts.items import Item, Unread
 
 TITLE, PROGRAM, SIGNS = "Claude Code", "claude", (".claude", "CLAUDE.md")
-BUDGET, answer = command_hooks.BUDGET, command_hooks.answer
+BUDGET, WARNS_BEFORE, answer = command_hooks.BUDGET, True, command_hooks.answer
 
 _HOOKS = "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure SessionEnd"
 _EDITS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
@@ -43,13 +42,15 @@ def steps(builder: "Builder") -> Iterator[str]:
         yield "Claude Code: trust this folder, and accept the MCP server `burr` (the preselected answer is no)."
 
 
+def unread(builder: "Builder") -> Iterator["Unread"]:
+    yield from ()
+
+
 def events(payload: Payload) -> Iterator[Event]:
-    if "cursor_version" in payload:  # Cursor runs Claude Code's hooks too, with payloads of its own
-        return
     # A subagent has a context of its own: it has seen neither the briefing nor its parent's failures.
     agent = payload.get("agent_id")
     event = command_hooks.event_of(
-        payload, payload["session_id"] + (f".{agent}" if agent else ""), _folder(payload)
+        payload, payload["session_id"] + (f".{agent}" if agent else ""), command_hooks.folder_of(payload)
     )
     if event is None or str(payload.get("prompt")).startswith("<task-notification>"):
         return
@@ -63,12 +64,6 @@ def events(payload: Payload) -> Iterator[Event]:
         yield event
     elif not unfinished and not payload.get("is_interrupt"):
         yield event._replace(status="failed" if "error" in payload else "completed")
-
-
-def _folder(payload: Payload) -> str:
-    """`cwd` follows the agent's `cd`, which may leave the project."""
-    folder, project = payload.get("cwd") or os.getcwd(), os.environ.get("CLAUDE_PROJECT_DIR")
-    return project if project and not f"{folder}{os.sep}".startswith(f"{project}{os.sep}") else folder
 
 
 def _failed_edits(transcript: Transcript, now: Event) -> Iterator[Event]:

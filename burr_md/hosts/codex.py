@@ -10,10 +10,10 @@ from burr_md.hosts.events import Event, Payload, text_of
 
 if TYPE_CHECKING:
     from burr_md.hosts.builder import Builder
-    from burr_md.hosts.items import Item
+    from burr_md.hosts.items import Item, Unread
 
 TITLE, PROGRAM, SIGNS = "Codex", "codex", (".codex",)
-BUDGET, answer = command_hooks.BUDGET, command_hooks.answer
+BUDGET, WARNS_BEFORE, answer = command_hooks.BUDGET, True, command_hooks.answer
 
 # Any change to a handler, or to its position, revokes the user's trust in it.
 _HOOKS = "SessionStart UserPromptSubmit PreToolUse PostToolUse SessionEnd"
@@ -35,6 +35,22 @@ def wiring(builder: "Builder") -> Iterator["Item"]:
 def steps(builder: "Builder") -> Iterator[str]:
     what = "burr's hooks" if builder.for_user else "this project and then burr's hooks"
     yield f"Codex: start `codex` and trust {what} when it asks. Until then it skips them without a word."
+
+
+def unread(builder: "Builder") -> Iterator["Unread"]:
+    from burr_md.hosts.items import Unread
+
+    file = builder.folder("", ".codex", "CODEX_HOME") / "AGENTS.md"
+    yield from builder.overridden(file)
+    settings = (place.folder(".codex", ".codex", "CODEX_HOME") / "config.toml" for place in builder.places())
+    stated = (builder.setting(path, "project_doc_max_bytes") for path in settings)
+    limit = next((each for each in stated if isinstance(each, int)), 32 * 1024)
+    if not builder.for_user and file.is_file() and (end := file.read_bytes().find(b"<!-- burr:end")) > limit:
+        yield Unread(
+            file,
+            f"it reads only the first {limit:,} bytes of AGENTS.md, and burr's section ends at byte {end:,}",
+            "Move burr's section to the top of the file, or raise `project_doc_max_bytes` in its config.toml.",
+        )
 
 
 def events(payload: Payload) -> Iterator[Event]:

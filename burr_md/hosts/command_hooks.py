@@ -1,4 +1,4 @@
-"""What Claude Code and Codex share: hooks that are commands, with JSON in and out, and a transcript on disk."""
+"""What Claude Code shares with its followers: hooks that are commands, with JSON in and out, and files on disk."""
 
 import json
 import os
@@ -7,14 +7,14 @@ from contextlib import suppress
 
 from burr_md.hosts.events import Event, Payload, Reply, arguments, text_of
 
-# Both cap what one hook may add at 10,000 characters, and the standing instructions need some of them.
+# They cap what one hook may add at 10,000 characters, and the standing instructions need some of them.
 BUDGET = 2200
 
 _TAIL = 256 * 1024
 
 
 def event_of(payload: Payload, session: str, folder: str) -> Event | None:
-    """The event with all that the two hosts report alike. How a call ended is left to each."""
+    """The event with all that these hosts report alike. How a call ended is left to each."""
     name, event = payload["hook_event_name"], Event("start", session, folder)
     if name in ("SessionStart", "SubagentStart"):
         return event._replace(args={"source": payload.get("source")})
@@ -31,7 +31,17 @@ def event_of(payload: Payload, session: str, folder: str) -> Event | None:
     )
 
 
-def answer(payload: Payload, reply: Reply) -> object:
+def folder_of(payload: Payload) -> str:
+    """`cwd` follows the agent's `cd`, which may leave the project."""
+    folder, project = payload.get("cwd") or os.getcwd(), os.environ.get("CLAUDE_PROJECT_DIR")
+    return project if project and not is_within(folder, project) else folder
+
+
+def is_within(folder: str, top: str) -> bool:
+    return f"{folder}{os.sep}".startswith(f"{top}{os.sep}")
+
+
+def answer(payload: Payload, reply: Reply) -> dict[str, object]:
     """Codex drops all of an answer that has any other key. No answer allows a call, which would skip a prompt."""
     said = (
         {"permissionDecision": "deny", "permissionDecisionReason": reply.text}
@@ -41,15 +51,20 @@ def answer(payload: Payload, reply: Reply) -> object:
     return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **said}}
 
 
+def end_of(path: str | None, extra: int = 0) -> bytes:
+    """The end of a file that the host has written, or nothing."""
+    if path and os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL - extra))
+            return file.read()
+    return b""
+
+
 class Transcript:
     """The end of a session's transcript. Its format is not promised, so what cannot be read is passed over."""
 
     def __init__(self, path: str | None, extra: int = 0) -> None:
-        self._data = b""
-        if path and os.path.isfile(path):
-            with suppress(OSError), open(path, "rb") as file:
-                file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL - extra))
-                self._data = file.read()
+        self._data = end_of(path, extra)
 
     def lines_with(self, text: str) -> Iterator[Payload]:
         """The entries in whose JSON `text` stands, oldest first."""

@@ -10,9 +10,12 @@ BLOCKED = "burr blocked this call."
 
 
 class Event(NamedTuple):
-    """`missed` is an earlier edit whose failure fired no hook. A `status` is empty if the host does not say."""
+    """`missed` is an earlier edit whose failure fired no hook, and `ran` a call of which nothing else is told.
 
-    kind: Literal["start", "user", "before", "after", "missed", "end"]
+    A `status` is empty if the host does not say.
+    """
+
+    kind: Literal["start", "user", "before", "after", "ran", "missed", "end"]
     session: str
     folder: str
     call: str = ""

@@ -33,6 +33,16 @@ class ConfigEntry:
     keys: tuple[str, ...]
     value: object
     mark: str = ""
+    versioned: bool = False  # a new file must state the version of its format
 
 
 Item = OwnFile | Section | ConfigEntry
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A file that keeps a host from reading burr's instructions."""
+
+    path: Path
+    reason: str
+    remedy: str

@@ -1,4 +1,4 @@
-"""OpenCode. Its plugin passes on each hook's `input` and `output`, with the hook's name."""
+"""OpenCode 1 and 2. The plugin passes on a hook's name, `input` and `output`, as OpenCode 1 has them."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -7,20 +7,19 @@ from burr_md.hosts.events import BLOCKED, Event, Payload, Reply, arguments, text
 
 if TYPE_CHECKING:
     from burr_md.hosts.builder import Builder
-    from burr_md.hosts.items import Item
+    from burr_md.hosts.items import Item, Unread
 
 TITLE, PROGRAM = "OpenCode", "opencode"
 SIGNS = (".opencode", "opencode.json", "opencode.jsonc", ".config/opencode")
-BUDGET = 4000
+BUDGET, WARNS_BEFORE = 4000, True
 
 
 def wiring(builder: "Builder") -> Iterator["Item"]:
     folder = builder.folder(".opencode", ".config/opencode", "XDG_CONFIG_HOME", "opencode")
     yield builder.plugin(folder / "plugins/burr.js", "opencode")
     top = folder if builder.for_user else builder.root
-    yield builder.instructions(
-        top / "AGENTS.md", hides=".claude/CLAUDE.md" if builder.for_user else "CLAUDE.md"
-    )
+    claudes = ".claude/CLAUDE.md" if builder.for_user else "CLAUDE.md"  # which OpenCode 2 does not read
+    yield builder.instructions(top / "AGENTS.md", hides=claudes, insists=True)
     settings = top / "opencode.jsonc" if (top / "opencode.jsonc").exists() else top / "opencode.json"
     yield builder.entry(settings, ("mcp", "burr"), {"type": "local", "command": builder.server_command()})
     yield from builder.skills(builder.root / ".agents/skills")
@@ -28,6 +27,10 @@ def wiring(builder: "Builder") -> Iterator["Item"]:
 
 
 def steps(builder: "Builder") -> Iterator[str]:
+    yield from ()
+
+
+def unread(builder: "Builder") -> Iterator["Unread"]:
     yield from ()
 
 

@@ -7,10 +7,10 @@ from burr_md.hosts.events import BLOCKED, Event, Payload, Reply, arguments, text
 
 if TYPE_CHECKING:
     from burr_md.hosts.builder import Builder
-    from burr_md.hosts.items import Item
+    from burr_md.hosts.items import Item, Unread
 
 TITLE, PROGRAM, SIGNS = "Pi", "pi", (".pi",)
-BUDGET = 4000
+BUDGET, WARNS_BEFORE = 4000, True
 
 
 def wiring(builder: "Builder") -> Iterator["Item"]:
@@ -26,6 +26,11 @@ def wiring(builder: "Builder") -> Iterator["Item"]:
 def steps(builder: "Builder") -> Iterator[str]:
     if not builder.for_user:
         yield "Pi: trust this project (`/trust`), and launch Pi from its root. Otherwise Pi skips burr without a word."
+
+
+def unread(builder: "Builder") -> Iterator["Unread"]:
+    folder = builder.folder("", ".pi/agent", "PI_CODING_AGENT_DIR")
+    yield from builder.overridden(folder / "AGENTS.md")
 
 
 def events(payload: Payload) -> Iterator[Event]:

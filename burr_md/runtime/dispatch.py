@@ -4,9 +4,11 @@ import os
 import sys
 from collections.abc import Iterable
 
+from burr_md.hosts import Host
 from burr_md.hosts.events import BLOCKED, Event, Reply
 from burr_md.redaction import Redactor
 from burr_md.runtime import traces
+from burr_md.runtime.loops import Verdict
 from burr_md.runtime.session import Session
 from burr_md.runtime.shell import is_read_only
 from burr_md.runtime.steps import command_of, finished
@@ -17,31 +19,46 @@ class HostSession(Session):
         super().__init__(event.session, event.folder, host=host)
         self._event = event
 
-    def respond(self, budget: int, missed: Iterable[Event]) -> Reply:
+    def respond(self, host: Host, missed: Iterable[Event]) -> Reply:
         kind, _, _, call, tool, args, output, status = self._event
         traces.note_firing(self._host, self._store)
         if not self._speaks or (kind != "start" and not self._watches):
             return Reply()
         # The second of two plugins sees a result with the first one's words added, so the output is no part of this.
         if not self._run.claim(kind, call, (tool, dict(args))):
-            return Reply()
+            # Where calls have no id, a blocked call that is made again looks like the twin hook's report of it.
+            again = _reply(self._judged(self._step(tool, args))) if kind == "before" and not call else Reply()
+            return again if again.blocked else Reply()
         for edit in missed:
             if self._run.first_time(f"missed {edit.call}"):
                 self._record_failed(edit)
         if kind == "start":
-            return Reply(self._opening(budget))
-        if kind == "before":
-            verdict = self.before_tool(tool, args)
-            lead = BLOCKED if verdict.blocked else "burr: this looks like a loop."
-            text = " ".join([lead, *verdict.reasons, verdict.suggested_action])
-            return Reply(text if verdict.warned else "", verdict.blocked)
-        if kind == "user":
+            return Reply(self._opening(host.BUDGET))
+        if kind in ("before", "ran"):
+            reply = _reply(self.before_tool(tool, args))
+            if reply.blocked or not reply.text or host.WARNS_BEFORE or kind == "ran":
+                return reply
+            self._run.keep(self._held_warning(), {"text": reply.text})
+        elif kind == "user":
             self.user_message()
         elif kind == "end":
             self.end()
-        elif status := status or _status_from_output(self._event):
-            return Reply(self.after_tool(tool, args, output, status))
+        else:
+            status = status or _status_from_output(self._event)
+            texts = [
+                "" if host.WARNS_BEFORE else self._take_warning(),
+                status and self.after_tool(tool, args, output, status),
+            ]
+            return Reply("\n\n".join(filter(None, texts)))
         return Reply()
+
+    def _held_warning(self) -> str:
+        return f"warning {self._event.tool} {sorted(self._event.args.items())}"
+
+    def _take_warning(self) -> str:
+        if held := self._run.recall(self._held_warning()):
+            self._run.keep(self._held_warning(), None)
+        return str(held["text"]) if held else ""
 
     def _record_failed(self, edit: Event) -> None:
         """Where the host does not say which edit it was, it is the last one that began and never ended."""
@@ -59,6 +76,12 @@ class HostSession(Session):
         triggers = self._settings.phrases("triggerWords")
         head = session_instructions(triggers, _command(), in_project=not self._store.is_home)
         return f"{head}\n\n{self.start(budget - len(head.encode()) // CHARACTERS_PER_TOKEN)}".strip()
+
+
+def _reply(verdict: Verdict) -> Reply:
+    lead = BLOCKED if verdict.blocked else "burr: this looks like a loop."
+    text = " ".join([lead, *verdict.reasons, verdict.suggested_action])
+    return Reply(text if verdict.warned else "", verdict.blocked)
 
 
 def _command() -> str:

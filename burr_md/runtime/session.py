@@ -52,7 +52,7 @@ class Session:
         if not self._watches:
             return Verdict()
         step = self._step(tool, args)
-        verdict = judge(step, self._run.steps(self._window), self._settings)
+        verdict = self._judged(step)
         if verdict.warned:
             event = "block" if verdict.blocked else "warning"
             self._run.log(event, tool=tool[:80], call=step.gist, score=verdict.score, reasons=verdict.reasons)
@@ -93,6 +93,9 @@ class Session:
 
             self._run.log("end")
             prune(self._store, unasked=True)
+
+    def _judged(self, step: Step) -> Verdict:
+        return judge(step, self._run.steps(self._window), self._settings)
 
     def _step(self, tool: str, args: Arguments) -> Step:
         return proposed(tool, args, Redactor(personal=True), str(self._folder))

@@ -17,17 +17,21 @@ Arguments = Mapping[str, object]
 Kind = Literal["shell", "edit", "read", "search", "poll", "other", "unknown"]
 
 _TOOLS: dict[Kind, str] = {
-    "shell": "shell bash execcommand localshell shellcommand executebash powershell runcommand runterminalcmd terminal",
-    "edit": """edit write multiedit notebookedit applypatch patch writefile editfile createfile searchreplace
-        strreplaceeditor""",
-    "read": "read view ls list readfile listdir webfetch burrreadcards",
-    "other": "other todowrite todoread updateplan think skill",  # these neither edit nor run anything
-    "search": """search grep glob find websearch codesearch codebasesearch grepsearch filesearch burrsearch
-        mcpburrsearch""",
-    "poll": "bashoutput taskoutput writestdin wait",
+    "shell": """shell bash exec execcommand localshell shellcommand runshellcommand executebash powershell runcommand
+        runterminalcmd runinterminal terminal""",
+    "edit": """edit write create replace delete multiedit notebookedit applypatch patch writefile editfile createfile
+        searchreplace strreplaceeditor""",
+    "read": "read view ls list readfile listdir webfetch burrreadcards mcpburrreadcards",
+    # These neither edit nor run anything.
+    "other": "other todowrite todoread writetodos updateplan updatetopic reportintent think skill activateskill",
+    "search": """search grep glob find websearch googlewebsearch codesearch codebasesearch grepsearch filesearch
+        burrsearch mcpburrsearch""",
+    "poll": "bashoutput readbash readbackgroundoutput taskoutput writestdin wait",
 }
 _KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
-_COMMENTARY = frozenset({"description", "justification", "explanation", "yield_time_ms", "max_output_tokens"})
+_COMMENTARY = frozenset(
+    {"description", "justification", "explanation", "instruction", "yield_time_ms", "max_output_tokens"}
+)
 _READING_TOOL = r"(?i)(?:.*__)?(?:get|list|read|search|find|view|show)(?!.*(?:_and_|_or_|replace))_\w+"
 
 # A hook pays for each pattern that it compiles, so these wait until they are used.
@@ -63,6 +67,8 @@ def kind_of(tool: str, args: Arguments) -> Kind:
     kind = _KINDS.get(re.sub(r"[^a-z]", "", tool.lower()), "unknown")
     if kind == "unknown" and re.fullmatch(_READING_TOOL, tool):
         return "read"
+    if tool == "exec" and "command" not in args:  # a tool of that name may run code, and not a command
+        return "unknown"
     return "read" if kind == "edit" and args.get("command") == "view" else kind
 
 

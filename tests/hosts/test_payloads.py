@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from burr_md.hosts import hooked_host
+from burr_md.hosts import host_named
 from tests.support import FIXTURES, write
 
 
@@ -13,7 +13,7 @@ def recorded(host, name):
 
 
 def seen(host, payload):
-    return [(event.kind, event.status, event.output) for event in hooked_host(host).events(payload)]
+    return [(event.kind, event.status, event.output) for event in host_named(host).events(payload)]
 
 
 @pytest.mark.parametrize(
@@ -34,17 +34,16 @@ def test_claude(name, events):
     assert seen("claude", recorded("claude", name)) == events
 
 
-def test_a_subagent_has_a_session_of_its_own_and_cursors_payloads_are_passed_over():
+def test_a_subagent_has_a_session_of_its_own():
     payload = recorded("claude", "PostToolUseFailure--subagent")
-    (event,) = hooked_host("claude").events(payload)
+    (event,) = host_named("claude").events(payload)
     assert event.session == f"{payload['session_id']}.{payload['agent_id']}"
-    assert seen("claude", {"hook_event_name": "preToolUse", "cursor_version": "3"}) == []
 
 
 def test_an_agent_that_has_left_the_project_is_still_in_its_session(monkeypatch):
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", "/home/user/project")
     for cwd, folder in (("/home/user/project/sub", "/home/user/project/sub"), ("/etc", "/home/user/project")):
-        (event,) = hooked_host("claude").events({**recorded("claude", "PreToolUse--bash"), "cwd": cwd})
+        (event,) = host_named("claude").events({**recorded("claude", "PreToolUse--bash"), "cwd": cwd})
         assert event.folder == folder
 
 

@@ -5,7 +5,6 @@ import typer
 from burr_md.cli.options import AsJson, Global, nearest_store
 from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import paint, safe, say, say_json, short_path, show
-from burr_md.hosts import HOOKED
 from burr_md.setup.doctor.examine import examine
 from burr_md.setup.doctor.finding import Finding
 from burr_md.setup.doctor.hosts import HostStatus, examine_hosts, host_statuses
@@ -47,7 +46,7 @@ def _host_lines(status: HostStatus) -> str:
         f"{standing} ({place})" for place, standing in status.standing.items() if standing != "not wired"
     ]
     fired = f"; hook last fired {age(status.last_fired)}" if status.last_fired else ""
-    silent = "; hook has never fired" if places and status.host in HOOKED else ""
+    silent = "; hook has never fired" if places else ""
     if {"incomplete", "outdated"} & set(status.standing.values()) and not status.left:
         places[-1] += ": run `burr update`"
     left = (f"\n          {short_path(path)} is left alone: {why}" for path, why in status.left.items())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from burr_md.memory.failures.output import plain
 from burr_md.memory.failures.rows import LogRow, messages
@@ -111,6 +111,7 @@ class Statement:
         return " ".join(t.base for t in self.tokens if t.kind != "path" or t.base == self.absent)
 
 
+@lru_cache(maxsize=2)  # a hook asks several times of one long log
 def statements(output: str) -> list[Statement]:
     """The sentences that could be the failure, weightiest first."""
     found: list[Statement] = []

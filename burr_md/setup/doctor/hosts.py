@@ -62,6 +62,9 @@ def _wiring(site: Site) -> Iterator[Finding]:
                 f"Run `burr update`. This file is left alone, since {why}." if why else "Run `burr update`."
             )
             yield Finding("host", path, 1, problem, remedy, lambda _: None)
+        for unread in host_named(name).unread(site.builder):
+            problem = f"{host_named(name).TITLE} will not read burr's instructions, since {unread.reason}."
+            yield Finding("host", unread.path, 1, problem, unread.remedy)
     if not (launcher(home).exists() and read_installs(home)[site.key].is_present):
         problem = "The launcher, or the installation of burr that it names, is gone."
         yield Finding("host", launcher(home), 1, problem, "Run `burr update`.", lambda _: None)

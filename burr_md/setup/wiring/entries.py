@@ -14,6 +14,8 @@ from burr_md.setup.wiring.texts import State, appended, cut
 from burr_md.text import json_edit
 from burr_md.text.json_file import parse_json
 
+_VERSION = {"version": 1}
+
 
 def _parsed(item: ConfigEntry, text: str | None) -> Any:
     try:
@@ -60,6 +62,8 @@ def _first_form(item: ConfigEntry) -> ConfigEntry:
 def empty_holder(item: ConfigEntry, text: str | None) -> str | None:
     """The name of the user's own empty container that the entry will go into, which must outlast the entry."""
     values = _along(item, text)
+    if item.versioned and values[0] == _VERSION:
+        return holder_name(list(_VERSION))
     return holder_name(item.keys[: len(values) - 1]) if text and text.strip() and not values[-1] else None
 
 
@@ -75,6 +79,8 @@ def put(item: ConfigEntry, text: str | None) -> str:
     if item.path.suffix == ".toml":
         return _checked(item, appended(text or "", _toml_table(item)), "current")
     text = text if text and text.strip() else "{}" + (text or "\n")
+    if item.versioned and not _parsed(item, text):
+        text = json_edit.with_last(text, (), "version", _VERSION["version"])
     route = item.keys[: len(_along(item, text)) - 1]
     if route == item.keys:
         return _checked(item, json_edit.with_last(text, route, None, item.value), "current")
@@ -90,7 +96,10 @@ def take(item: ConfigEntry, text: str, kept: Collection[str]) -> str:
     if item.path.suffix == ".toml":
         return _checked(item, _without_table(item, text), "absent")
     route = [*item.keys, *([_along(item, text)[-1].index(item.value)] if item.mark else [])]
-    return without_json(text, route, kept)
+    text = without_json(text, route, kept)
+    if item.versioned and _parsed(item, text) == _VERSION and holder_name(list(_VERSION)) not in kept:
+        return without_json(text, list(_VERSION), kept)
+    return text
 
 
 def without_json(text: str, route: json_edit.Route, kept: Collection[str]) -> str:

@@ -16,7 +16,7 @@ _STAMP = re.compile(r"(?m)^(?:<!--|//|#) burr:(?:generated|end) ([0-9a-f]{8})\b.
 def _comment(item: OwnFile | Section, words: str) -> str:
     if item.path.suffix == ".js":
         return f"// {words}"
-    return f"# {words}" if item.path.name == "exclude" else f"<!-- {words} -->"
+    return f"# {words}" if item.path.name == "exclude" or item.path.suffix == ".toml" else f"<!-- {words} -->"
 
 
 def _checksum(text: str) -> str:

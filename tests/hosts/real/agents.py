@@ -12,6 +12,7 @@ PROGRAMS = Path(__file__).parent / "node_modules/.bin"
 
 class Agent:
     options = ()
+    program = ""
 
     def __init__(self, model, home, project):
         self.model, self.home, self.project = model, home, project
@@ -31,7 +32,7 @@ class Agent:
             **variables,
         }
         done = subprocess.run(
-            [PROGRAMS / self.name, *command],
+            [PROGRAMS / (self.program or self.name), *command],
             cwd=folder or self.project,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -112,7 +113,7 @@ class Codex(Agent):
 
 
 class OpenCode(Agent):
-    name = "opencode"
+    name, program = "opencode", "../opencode-ai/bin/opencode.exe"  # both versions claim the name
 
     def prepare(self, prompt):
         options = {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"}
@@ -127,7 +128,7 @@ class OpenCode(Agent):
             f"OPENCODE_DISABLE_{name}": "1"
             for name in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
         }
-        return ["run", prompt], {
+        return ["run", *self.options, prompt], {
             **quiet,
             "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
             "npm_config_offline": "true",
@@ -141,6 +142,79 @@ class OpenCode(Agent):
 
     def tool(self, name, **arguments):
         return f"burr_{name}", arguments
+
+
+class OpenCode2(OpenCode):
+    program, options = "opencode2", ("--standalone", "--auto")
+
+    def shell(self, command):
+        return "shell", {"command": command}
+
+    def read(self, name):
+        return "read", {"path": name}
+
+    def edit(self, name, old, new):
+        return "edit", {"path": name, "oldString": old, "newString": new}
+
+    def tool(self, name, **arguments):
+        return "execute", {"code": f"return await tools.burr.{name}({json.dumps(arguments)})"}
+
+
+class Copilot(Agent):
+    name = "copilot"
+
+    def prepare(self, prompt):
+        return ["-p", prompt], {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_ALLOW_ALL": "true",
+            "COPILOT_PROVIDER_BASE_URL": f"{self.model.url}/v1",
+            "COPILOT_MODEL": "m",
+        }
+
+    def read(self, name):
+        return "view", {"path": str(self.project / name)}
+
+    def edit(self, name, old, new):
+        return "edit", {"path": str(self.project / name), "old_str": old, "new_str": new}
+
+    def tool(self, name, **arguments):
+        return f"burr-{name}", arguments
+
+
+class Gemini(Agent):
+    name = "gemini"
+
+    def prepare(self, prompt):
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+        }
+        file = self.home / ".gemini/settings.json"
+        write(file, json.dumps((json.loads(file.read_text()) if file.exists() else {}) | settings))
+        return ["-m", "gemini-2.5-flash", "--yolo", "-p", prompt], {
+            "GEMINI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
+
+    def shell(self, command):
+        return "run_shell_command", {"command": command}
+
+    def read(self, name):
+        return "read_file", {"file_path": name}
+
+    def edit(self, name, old, new):
+        return "replace", {
+            "file_path": name,
+            "instruction": "Change it.",
+            "old_string": old,
+            "new_string": new,
+        }
+
+    def tool(self, name, **arguments):
+        return f"mcp_burr_{name}", arguments
 
 
 class Pi(Agent):

@@ -1,6 +1,7 @@
-"""A scripted model on loopback, in the three dialects that the hosts speak. It makes one call for each request."""
+"""A scripted model on loopback, in the four dialects that the hosts speak. It makes one call for each request."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -31,9 +32,7 @@ class Model(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        dialect = {"messages": _messages, "responses": _responses, "completions": _completions}.get(
-            self.path.partition("?")[0].rpartition("/")[2]
-        )
+        dialect = _DIALECTS.get(re.split("[/:]", self.path.partition("?")[0])[-1])
         if dialect is None:
             self.send_error(404)
             return
@@ -93,3 +92,16 @@ def _completions(call, _):
         delta = {"tool_calls": [{"index": 0, "id": call[0], "type": "function", "function": function}]}
     yield {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]}
     yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}]}
+
+
+def _contents(call, _):
+    part = {"functionCall": {"name": call[1], "args": call[2]}} if call else {"text": "done"}
+    yield {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
+
+
+_DIALECTS = {
+    "messages": _messages,
+    "responses": _responses,
+    "completions": _completions,
+    "streamGenerateContent": _contents,
+}

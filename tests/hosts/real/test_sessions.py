@@ -7,7 +7,7 @@ import pytest
 
 import burr_md
 from burr_md.runtime.reports import stats
-from tests.hosts.real.agents import PROGRAMS, Claude, Codex, OpenCode, Pi
+from tests.hosts.real.agents import PROGRAMS, Claude, Codex, Copilot, Gemini, OpenCode, OpenCode2, Pi
 from tests.hosts.real.model import Model
 from tests.support import write
 
@@ -22,7 +22,8 @@ PINNED = "Prices are whole cents, never floats."
 ERROR = "sqlite3.OperationalError: database is locked"
 FIX = "Close the read cursor before writing."
 BLOCKED = "burr blocked this call"
-EVERY = [Claude, Codex, OpenCode, Pi]
+WARNED = "this looks like a loop"
+EVERY = [Claude, Codex, OpenCode, OpenCode2, Pi, Copilot, Gemini]
 
 
 @pytest.fixture
@@ -137,3 +138,45 @@ def test_codex_without_a_transcript_still_gets_the_fix(start):
     agent = start(Codex)
     agent.options = ["--ephemeral"]
     assert FIX in agent.run(agent.shell("sh fail.sh"))[1]
+
+
+@pytest.mark.parametrize("kind", [OpenCode2, Copilot, Gemini])
+def test_wiring_for_the_user_alone_brings_instructions_skills_tools_and_warnings(start, kind, burr):
+    agent = start(kind, "global")
+    read = agent.shell("cat app.py")
+    heard = agent.run(*[read] * 4, agent.tool("add_card", title="Made over MCP"))
+    assert all(text in heard[0] for text in (PINNED, "burr-resolve", "cards and debugging memory"))
+    assert WARNED not in heard[3]
+    assert heard[4].count(WARNED) == 1
+    assert "Made over MCP" in burr("read")
+
+
+@pytest.mark.parametrize("kind", [OpenCode, OpenCode2, Copilot, Gemini])
+def test_the_instructions_arrive_in_a_project_that_has_only_claudes_file(start, kind, repo):
+    write(repo / "CLAUDE.md", "No tabs.\n")
+    assert "cards and debugging memory" in start(kind).run()[0]
+
+
+@pytest.mark.parametrize("hosts", [["claude"], ["claude", "copilot"]])
+def test_copilot_is_told_apart_when_it_runs_claudes_hook(start, store, burr, hosts):
+    agent = start(Copilot, "init")
+    burr("uninstall")
+    for host in hosts:
+        burr("init", "--host", host)
+    heard = agent.run(*[agent.shell("sh fail.sh")] * 4)
+    assert heard[-1].count(PINNED) == heard[-1].count(FIX) == 1
+    assert times_run(agent, "fail") == 2
+    (run,) = stats(store).runs
+    assert (run.host, run.counts["failures"], run.counts["blocks"]) == ("copilot", 2, 2)
+
+
+@pytest.mark.parametrize("kind", [OpenCode2, Copilot, Gemini])
+def test_the_fix_arrives_for_an_error_at_the_end_of_a_long_output(start, kind):
+    agent = start(kind)
+    assert FIX in agent.run(agent.shell("seq 100000; sh fail.sh 2>&1"))[1]
+
+
+def test_gemini_expands_a_slash_command(start, burr):
+    agent = start(Gemini)
+    burr("off")  # with -p, Gemini puts a briefing before the prompt, which is then no command
+    assert "Request: Renew the certificate" in agent.run(prompt="/burr:add Renew the certificate")[0]

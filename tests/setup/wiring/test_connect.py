@@ -272,3 +272,48 @@ def test_the_first_releases_wiring_is_brought_forward_or_taken_out(store, repo, 
     assert host_files(repo) != wired
     burr(command)
     assert host_files(repo) == (wired if command == "update" else bare)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["{}\n", '{"version": 1}', '{"version": 1, "hooks": {}}', '{"hooks": {"stop": [{"command": "./a.sh"}]}}'],
+)
+def test_the_version_of_a_hooks_file_stays_only_if_it_was_the_users(repo, burr, content):
+    file = write(repo / ".cursor/hooks.json", content)
+    burr("init", "--host", "cursor", "--host", "copilot")
+    assert json.loads((repo / ".github/hooks/burr.json").read_text())["version"] == 1
+    assert ("version" in json.loads(file.read_text())) == ("stop" not in content)
+    burr("uninstall")
+    assert file.read_text() == content
+    assert not (repo / ".github").exists()
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "content", "reason"),
+    [
+        ("codex", "AGENTS.override.md", "Mine.\n", "reads AGENTS.override.md in place of AGENTS.md"),
+        ("pi", "AGENTS.override.md", "Mine.\n", "reads AGENTS.override.md in place of AGENTS.md"),
+        ("codex", "AGENTS.md", "A rule.\n" * 5000, "only the first 32,768 bytes"),
+        ("codex", ".codex/config.toml", "project_doc_max_bytes = 100\n", "only the first 100 bytes"),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            '{"context": {"fileName": "AGENTS.md"}}',
+            "does not name GEMINI.md",
+        ),
+    ],
+    ids=range(5),
+)
+def test_doctor_says_why_a_host_will_not_read_the_instructions(repo, burr, host, name, content, reason):
+    write(repo / name, content)
+    burr("init", "--host", host)
+    assert reason in burr.run("doctor", "--fix").stdout
+    (repo / name).unlink()
+    burr("update")
+    assert burr.json("doctor")["problems"] == []
+
+
+def test_a_long_file_is_no_problem_once_burrs_section_is_at_its_top(repo, burr):
+    burr("init", "--host", "codex")
+    write(repo / "AGENTS.md", (repo / "AGENTS.md").read_text() + "A rule.\n" * 5000)
+    assert burr.json("doctor")["problems"] == []
