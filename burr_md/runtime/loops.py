@@ -7,6 +7,8 @@ from typing import NamedTuple
 from burr_md.runtime.steps import USER_MESSAGE, Arguments, Step, finished, proposed
 from burr_md.settings import Settings
 
+_STREAK = 8  # good work seldom fails so often without one success
+
 
 class Verdict(NamedTuple):
     """`score` runs from 0 to 100. A blocked call is also warned."""
@@ -76,6 +78,7 @@ def judge(step: Step, steps: Sequence[Step], settings: Settings) -> Verdict:
         _cycle(step, unchanged, failures),
         _near(step, steps, similarity),
         _stall(step, steps, failures),
+        _streak(step, steps),
     )
     signs = sorted(filter(None, found), reverse=True)
     score, block_at = min(100, sum(sign.points for sign in signs)), settings.number("runtime.blockScore")
@@ -102,10 +105,14 @@ def _since_last_change(step: Step, steps: Sequence[Step], awaits: str) -> Sequen
     return steps
 
 
-def _failing_alike(tries: Sequence[Step]) -> int:
+def _failing_alike(tries: Sequence[Step], *, roughly: bool = False) -> int:
     """How many of the latest tries of one call failed with one and the same output."""
-    known = [each for each in tries if each.status != "started"]
-    alike = [each.status == "failed" and each.outcome == known[-1].outcome for each in reversed(known)]
+    ends = [
+        (each.status, each.rough_outcome if roughly else each.outcome)
+        for each in tries
+        if each.status != "started"
+    ]
+    alike = [end == ("failed", ends[-1][1]) for end in reversed(ends)]
     return alike.index(False) if False in alike else len(alike)
 
 
@@ -174,10 +181,21 @@ def _near(step: Step, steps: Sequence[Step], similarity: float) -> _Sign | None:
 
 
 def _stall(step: Step, steps: Sequence[Step], failures: int) -> _Sign | None:
-    tries = _failing_alike([each for each in steps if each.call == step.call])
+    tries = _failing_alike([each for each in steps if each.call == step.call], roughly=True)
     if tries < 2 or tries == failures:
         return None
-    reason = f"Its output has stayed the same through {tries} tries, despite the changes between them."
+    reason = f"It has failed in the same way {tries} times, whatever was changed between the tries."
     return _Sign(
         10 + 10 * tries, reason, "The changes are not reaching the cause. Check what you assume about it."
     )
+
+
+def _streak(step: Step, steps: Sequence[Step]) -> _Sign | None:
+    """Call after call fails, whatever each is. Looking around does not end that, and is not warned of."""
+    known = [each for each in steps if each.status != "started" and not (each.polls or each.awaits == "time")]
+    tried = [each.status for each in reversed(known) if each.may_change or each.status == "failed"]
+    failures = tried.index("completed") if "completed" in tried else len(tried)
+    if failures < _STREAK or not (step.may_change or known[-1].status == "failed"):
+        return None
+    action = "Stop and find out what the failures have in common. If you are stuck, ask the user."
+    return _Sign(50, f"The last {failures} attempts have all failed.", action)

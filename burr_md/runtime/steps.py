@@ -35,12 +35,6 @@ _COMMENTARY = frozenset(
 _READING_TOOL = r"(?i)(?:.*__)?(?:get|list|read|search|find|view|show)(?!.*(?:_and_|_or_|replace))_\w+"
 
 # A hook pays for each pattern that it compiles, so these wait until they are used.
-# What differs between two runs that ended alike. Other numbers stay: `5 failed` is not `4 failed`.
-_VARYING = r"""(?xi) \d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
-      | \b\d++(?:\.\d++)?\ ?(?:[mµun]?s|secs?|seconds?|minutes?|m)\b | \b\d++\.\d{3,}+\b(?!\.)
-      | \b0x[0-9a-f]++ | \b(?=[a-f-]{0,40}\d)(?=[\d-]{0,40}[a-f])[0-9a-f-]{8,}+\b | \b\d{10,}+
-      | (?<=[:=\[])\d{5,}+ | /(?:tmp|var/folders)/\S++ | (?:\b|_)id[:=]\ ?[\w-]++
-      | \b(?:pid|port|seed|id|node|request|run|job|process|thread)[\ :=\#]{1,3}(?=[\w-]{0,40}\d)[\w-]++"""
 _NOT_YET = r"starting up|not (?:yet )?ready|try again later|still (?:running|starting)|rate.limit"
 _UNREAD = r"(?i)not been read|must read|read (?:it|the file) (?:first|again)|modified since"
 
@@ -53,7 +47,7 @@ class Step(NamedTuple):
     gist: str  # the start of the call, for spotting near repeats
     status: str = "started"
     outcome: str = ""
-    rough_outcome: str = ""  # the same for outputs that differ only in numbers
+    rough_outcome: str = ""  # the same for outputs that tell of one failure
     may_change: bool = True
     polls: bool = False
     moves: bool = False  # it changes the shell's folder
@@ -113,6 +107,7 @@ def require_text(output: object) -> str:
 
 def finished(step: Step, output: str, status: str) -> Step:
     from burr_md.memory.failures.output import plain
+    from burr_md.runtime.outputs import rough, steady
 
     if status not in ("completed", "failed"):
         raise BurrError(f"A call's status cannot be {status!r}.", 'Give "completed" or "failed".')
@@ -123,12 +118,13 @@ def finished(step: Step, output: str, status: str) -> Step:
         r"(?i)\W*(exit code:? 1|no (matches|files|results)( found)?)?\W*", ends
     ):
         status = "completed"
-    # Sorted, because hosts interleave stdout and stderr differently from one run to the next.
-    steady = "\n".join(sorted(" ".join(row.split()) for row in re.sub(_VARYING, "#", ends).split("\n")))
     awaits = "reading" if step.kind == "edit" and status == "failed" and re.search(_UNREAD, ends) else ""
     awaits = "time" if re.search(_NOT_YET, ends.lower()) else awaits
+    if status == "completed":
+        return step._replace(awaits=awaits, status=status, outcome=digest(steady(ends)))
+    gist = rough(ends, is_failed_check=step.kind == "shell" and step.may_change)
     return step._replace(
-        awaits=awaits, status=status, outcome=digest(steady), rough_outcome=digest(re.sub(r"\d+", "", steady))
+        awaits=awaits, status=status, outcome=digest(steady(ends)), rough_outcome=digest(gist)
     )
 
 

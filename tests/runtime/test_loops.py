@@ -5,6 +5,9 @@ from burr_md import BurrError, LoopDetector
 from burr_md.runtime.shell import is_read_only
 
 FAIL = "ValueError: bad row"
+DRAWS = ((17871, "011CXk4z9w"), (17886, "011CZp7q2m"), (17901, "011Crr8t5y"))
+
+WORDS = "make cargo gradle tox yarn bundle mix sbt zig meson bazel rake".split()
 
 
 def sh(command, output="", status="completed"):
@@ -45,6 +48,26 @@ BLOCKED = {
     "times and ids differ": [
         fails(output=f"10:0{n}:00 pid {n}1 at 0x7f{n}: {FAIL} in 0.{n}s") for n in range(3)
     ],
+    **{
+        noise: [
+            fails("cd nope", noise.format(n=n, id=name) + " cd: nope: no such folder") for n, name in DRAWS
+        ]
+        for noise in (
+            "/bin/bash: line {n}:",
+            "bash: line 1: {n} Killed",
+            "sh: {n}:",
+            "(eval):{n}:",
+            "Cell In[{n}], line 1\n",
+            "(node:{n})",
+            "worker[{n}]:",
+            "Process Group PGID: {n}\n",
+            '{{"requestId": "r{n}"}}',
+            "req_{id}",
+            "attempt {n}:",
+            "build/tmp{n}_x.o:",
+            "C:\\Users\\dev\\AppData\\Local\\Temp\\{n}.ps1:",
+        )
+    },
     "lines interleave": [fails(output="out\nerr"), fails(output="err\nout"), fails()],
     **{
         command: [fails(command)] * 3
@@ -115,7 +138,16 @@ ALLOWED = {
     "not ready": [fails("psql -c 'select 1'", "the database system is starting up")] * 5,
     "an unknown tool": [fails(), fails(), ("mcp__db__migrate", {}, "", "completed"), fails()],
     "a command that failed halfway": [fails(), fails(), fails("npm install", "half done"), fails()],
-    "progress": [fails(output=f"{n} failed") for n in range(9, 0, -1)],
+    **{
+        progress: [fails(output=progress.format(n)) for n in range(9, 0, -1)]
+        for progress in (
+            "{} failed",
+            "Failures: {}",
+            "rows.csv:{}: bad date",
+            "load.sh: line {}: oops",
+            "test_case{} failed",
+        )
+    },
     **{
         poll: [fails(poll)] * 6
         for poll in (
@@ -143,13 +175,34 @@ def test_work_is_never_blocked(steps):
             for n in range(8)
         ],
         [step for n in range(6) for step in (edit(n), fails())],
+        [
+            step
+            for n in range(6)
+            for step in (edit(n), fails(output=f'{"debug " * n}\n  File "a.py", line {n}, in f\n{FAIL}'))
+        ],
+        [fails(word, f"{word} went wrong") for word in WORDS],
+        [step for word in WORDS for step in (sh("ls " + word), fails(word, f"{word} went wrong"))],
+        [("Read", {"path": word}, f"no {word}", "failed") for word in WORDS],
     ],
-    ids=["near repeats", "stall"],
+    ids=["near repeats", "stall", "stall with prints", "streak", "streak with looking", "streak of reads"],
 )
 def test_going_nowhere_is_warned_of_but_not_at_once(steps):
     verdicts = replay(steps)
     assert (verdicts[-1].warned, verdicts[-1].blocked) == (True, False)
     assert not any(verdict.warned for verdict in verdicts[:4])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [step for n in range(9, 0, -1) for step in (edit(n), fails(output=f"{FAIL}\n{n} failed"))],
+        [step for word in WORDS for step in (fails(word, f"{word} went wrong"), sh(f"setup {word}"))],
+        [fails(f"curl localhost/{word}", word) for word in WORDS] + [sh("make")],
+    ],
+    ids=["fewer tests fail", "successes between", "polling"],
+)
+def test_getting_somewhere_is_not_warned_of(steps):
+    assert not any(verdict.warned for verdict in replay(steps))
 
 
 @pytest.mark.parametrize("relief", [lambda d: d.record_action(*edit()), lambda d: d.record_user_message()])
