@@ -44,7 +44,7 @@ def _after_failure(
     if last and (
         last.outcome == episode.outcome or likeness(statements(last.error), statements(output)).same
     ):
-        if last.shown and (last.files or last.commands):
+        if last.shown and not last.shown_in_vain and _share_applied(last) == 1:
             last.shown_in_vain = True
             _reused(store, run, last.shown, "failed")
             keep_story(run, check, story)
@@ -64,9 +64,7 @@ def _after_failure(
 def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -> str:
     from burr_md.memory.lessons import Observation, learn
 
-    # An agent may try something of its own first, and only then the fix that it was shown.
-    followed_late = any(command in episode.shown_fix for command in episode.commands[-1:])
-    if episode.shown and (followed_late or not episode.shown_in_vain):
+    if episode.shown and not episode.shown_in_vain and _share_applied(episode) >= 0.5:
         _reused(store, run, episode.shown, "worked")
         return ""
     if not reflection.is_worth_keeping(episode):
@@ -79,6 +77,12 @@ def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -
         return ""
     _noted(store, run, learned.stage, learned.id)
     return reflection.prompt(seen)
+
+
+def _share_applied(episode: Episode) -> float:
+    from burr_md.runtime.applying import share_applied
+
+    return share_applied(episode.shown_fix, [*episode.edits, *episode.commands])
 
 
 def _reused(store: Store, run: Run, note_id: str, result: Literal["worked", "failed"]) -> None:

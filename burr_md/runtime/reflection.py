@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from burr_md.memory.failures.statements import key_line, title_of
+from burr_md.memory.failures.statements import RAISED, STATED, Statement, key_line, title_of
+from burr_md.memory.failures.vocabulary import ERROR_CLASS
 from burr_md.runtime.shell import check_of, split_check, untrimmed
 from burr_md.runtime.stories import Episode
 from burr_md.store.layout.logs import Event
@@ -18,7 +19,14 @@ if TYPE_CHECKING:
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_|[._-](?:test|spec)\.\w+$|Tests?\.\w+$"
 )
-_ASSERTION = re.compile(r"(?i)assert|expect(?:ed|\()|not ?implemented|\bgot\b.*\bwant\b")
+_ASSERTION = re.compile(r"(?i)\bassert|\bexpect\(|not (?:yet )?implemented")
+_COMPARISON = re.compile(r"(?i)\bexpected\b|\bgot\b.*\bwant\b")
+# What people and their editors read, and no program that is being checked.
+_PAPERWORK = re.compile(
+    r"(?i)\.(?:md|markdown|rst|adoc|org)$|(?:^|/)(?:(?:readme|licen[cs]e|changelog|todo|notes)(?:\.txt)?$"
+    r"|\.(?:gitignore|editorconfig)$|\.(?:github|vscode|idea|burr)/)"
+)
+_BOOKKEEPING = re.compile(r"(?:burr|gh (?:pr|issue)|git (?:add|commit|push|tag|branch))\b")
 _MOST = 8
 
 
@@ -33,12 +41,25 @@ def with_changes(episode: Episode, events: Sequence[Event], command: str) -> Epi
         if e.get("command") and not e.get("files") and check_of(e["command"]) != check
     ]
     ran += [step for step in split_check(command)[0] if step not in split_check(episode.command)[0]]
+    told = f"{episode.command}\n{episode.error}"
+    written = [
+        (name, edit)
+        for event in done
+        for name, edit in zip(event.get("files", ()), event.get("edits", ()), strict=False)
+        if not _PAPERWORK.search(name) or name.rpartition("/")[2] in told
+    ]
     return replace(
         episode,
-        files=_latest(name for event in done for name in event.get("files", ())),
-        edits=sorted(_latest(edit for event in done for edit in event.get("edits", ()))),
-        commands=_latest(one_line(untrimmed(each), 200) for each in ran),
+        files=_latest(name for name, _ in written),
+        edits=sorted(_latest(edit for _, edit in written)),
+        commands=_latest(one_line(untrimmed(each), 200) for each in ran if _may_cure(each, check)),
     )
+
+
+def _may_cure(command: str, check: str) -> bool:
+    """Keeping records mends only another command of that tool: `git commit` may cure `git pull`, but no test."""
+    steps = (step.strip() for step in command.split("&&"))
+    return not all(_BOOKKEEPING.match(step) and step.split()[0] != check.partition(" ")[0] for step in steps)
 
 
 def _latest(items: Iterable[str]) -> list[str]:
@@ -57,11 +78,19 @@ def edited_since_it_ran(events: Sequence[Event], check: str) -> list[str]:
 def is_worth_keeping(episode: Episode) -> bool:
     """Red, code, green is ordinary work, and so is mending one's own slip. A command that cures something is not."""
     line = key_line(episode.error)
-    if not (episode.files or episode.commands) or line.told < 2:
+    codes = [token.text for token in line.tokens if token.kind == "code"]
+    if not (episode.files or episode.commands) or (line.told < 2 and not codes):
         return False
     own_doing = set(episode.files) <= set(episode.edited_before) and not episode.commands
-    test_first = any(map(_TEST_FILE.search, episode.edited_before)) or _ASSERTION.search(line.text)
+    test_first = any(map(_TEST_FILE.search, episode.edited_before)) or _is_assertion(line)
     return not (episode.files and (own_doing or test_first))
+
+
+def _is_assertion(line: Statement) -> bool:
+    """An error's class says what it is. Compilers and parsers expect things too, but they say `error:` first."""
+    if (raised := re.search(rf"{ERROR_CLASS}(?=[: ]|$)", line.text)) and line.level == RAISED:
+        return re.search("Assert|Expectation|NotImplemented", raised[0]) is not None
+    return bool(_ASSERTION.search(line.text) or (line.level != STATED and _COMPARISON.search(line.text)))
 
 
 def prompt(seen: "Observation") -> str:

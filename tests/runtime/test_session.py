@@ -1,60 +1,29 @@
 import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
 import burr_md
 from burr_md import Session
-from burr_md.memory.browsing import find_memory, give_feedback, list_memory, standing_of
+from burr_md.memory.browsing import give_feedback, list_memory
 from burr_md.runtime import reports
 from burr_md.runtime.upkeep import prune
 from burr_md.setup.config import set_setting
 from burr_md.store.layout import logs
+from tests.runtime.agent import (
+    ERROR,
+    PASSED,
+    TITLE,
+    call,
+    confidence,
+    days_on,
+    edit,
+    episode,
+    kinds,
+    playbook,
+)
 from tests.support import files, git, titles, write
-
-ERROR = "  File \"app/db.py\", line 3, in <module>\nModuleNotFoundError: No module named 'psycopg'"
-TITLE = "ModuleNotFoundError: No module named 'psycopg'"
-PASSED = "===== 6 passed in 0.31s ====="
-
-
-def call(session, command, output="", status="completed"):
-    """As a host does it: a new object for each call."""
-    Session(session).before_tool("Bash", {"command": command})
-    return Session(session).after_tool("Bash", {"command": command}, output, status)
-
-
-def edit(session, path, text=""):
-    Session(session).after_tool(
-        "Edit", {"file_path": path, "new_string": text}, "the file's text", "completed"
-    )
-
-
-def episode(session, cure="pip install psycopg", error=ERROR):
-    """Fail, cure, pass. Returns what the agent was told at the failure and at the pass."""
-    at_failure = call(session, "pytest -q", error, "failed")
-    call(session, "cat app/db.py")
-    call(session, cure)
-    return at_failure, call(session, "pytest -q 2>&1 | tail -5", PASSED)
-
-
-def kinds(store, kind=None):
-    return [note.kind for note in list_memory(store, kind)]
-
-
-def confidence(store, note_id):
-    return standing_of(find_memory(store.both(), note_id)[0])["confidence"]
-
-
-def days_on(days):
-    return datetime.now(UTC) + timedelta(days=days)
-
-
-def playbook(store, **more):
-    return burr_md.resolve(
-        store, ERROR, **{"cause": "Not installed.", "fix": "Install it.", "verification": "6 passed", **more}
-    )
 
 
 def test_a_lesson_is_observed_admitted_retrieved_reused_and_then_goes_stale_and_is_archived(store):
@@ -152,14 +121,14 @@ def test_a_fix_is_shown_once_a_session_and_only_when_confident(store):
     assert "Install it." in call("two", "pytest", ERROR, "failed")
 
 
-def test_a_fix_followed_by_the_same_failure_after_a_change_loses_confidence_until_it_is_not_offered(store):
-    saved = playbook(store)
+def test_a_fix_that_is_applied_in_vain_loses_confidence_until_it_is_not_offered(store):
+    saved = playbook(store, fix="Run `pip install psycopg`.")
     for session, expected in (("one", 0.65), ("one", 0.65), ("two", 0.5), ("three", 0.35)):
         call(session, "pytest", ERROR, "failed")
         before = confidence(store, saved.id)
         call(session, "pytest", ERROR, "failed")
         assert confidence(store, saved.id) == before
-        call(session, "pip install something")
+        call(session, "pip install psycopg")
         call(session, "pytest", ERROR, "failed")
         assert confidence(store, saved.id) == expected
     assert call("four", "pytest", ERROR, "failed") == ""
