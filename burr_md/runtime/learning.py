@@ -58,14 +58,15 @@ def _after_failure(
         episode.error = shortened(output, key_line(output).line)
         episode.edited_before += last.edited_before if last else []
         keep_story(run, check, [*story, episode])
-    return fix_text(offer) if offer and episode.shown else ""
+    return fix_text(offer) if offer and episode.shown and not outcome.was_told else ""
 
 
 def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -> str:
     from burr_md.memory.lessons import Observation, learn
 
     if episode.shown and not episode.shown_in_vain and _share_applied(episode) >= 0.5:
-        _reused(store, run, episode.shown, "worked")
+        if not outcome.was_told:  # or else `burr run` has counted it
+            _reused(store, run, episode.shown, "worked")
         return ""
     if not reflection.is_worth_keeping(episode):
         return ""
@@ -76,7 +77,7 @@ def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -
     if learned.stage == "known" or not run.first_time(f"prompted {learned.id}"):
         return ""
     _noted(store, run, learned.stage, learned.id)
-    return reflection.prompt(seen)
+    return "" if outcome.was_told else reflection.prompt(seen)
 
 
 def _share_applied(episode: Episode) -> float:

@@ -15,6 +15,7 @@ _LOGGED = 500
 _READ = 512 * 1024
 _JUDGED = 20_000
 _MOST_FILES = 8
+_REMARK = r"(?m)^burr: (?:This failure has a saved fix|It passes now).*(?:\n(?:  .*|$))*"
 _NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_text", "edits")
 
 
@@ -25,7 +26,10 @@ class ToolResult:
         redact = Redactor(personal=True)
         self.tool, self.mark = tool, os.urandom(6).hex()
         self.command = redact(command_of(args)[:20_000])[:1000] if step.kind == "shell" else ""
-        self.output = _ends(require_text(output), _READ)
+        self.output, self.was_told = _ends(require_text(output), _READ), False
+        if "burr: " in self.output:  # `burr run` has shown the fix, or said how to save one
+            self.output, remarks = re.subn(_REMARK, "", self.output)
+            self.was_told = remarks > 0
         self._is_trimmed = "|" in self.command[len(untrimmed(self.command)) :]
         if status == "completed" and step.may_change and self._is_trimmed:
             from burr_md.memory.verification.output import hides_failure

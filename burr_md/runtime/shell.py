@@ -15,7 +15,7 @@ _READING = {
         (?: (?:status|diff|log|show|blame|grep|ls-files|rev-parse|describe|shortlog|stash\ list)\b
           | (?:branch|remote|tag)(?:\ -(?:[arv]+|-list|-show-current))*$ )""",
     **dict.fromkeys(("pip", "pip3", "npm"), r"(?:list|ls|show|freeze)\b"),
-    "burr": r"(?:search|read|dump|find|path|index|log|diff)\b",
+    "burr": r"(?:search|read|dump|find|path|index|log|diff|list|tags|tasks|links)\b",
 }
 _WRITING_OPTIONS = {
     "sed": r"-[a-zA-Z]*i|--in-place",
@@ -66,6 +66,11 @@ def _parts(command: str) -> list[list[str]]:
     except ValueError:
         return []
     return [[words[0].rpartition("/")[2], *words[1:]] for words in parts if words]
+
+
+def without_burr_run(command: str) -> str:
+    """A command does the same under `burr run` as alone."""
+    return re.sub(r"(?<!\S)(?:\S*/)?burr run (?:-- )?", "", command) if "burr run " in command else command
 
 
 def is_polling(command: str) -> bool:

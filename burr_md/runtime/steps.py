@@ -72,7 +72,7 @@ def command_of(args: Arguments) -> str:
         command = (
             command[2] if len(command) == 3 and command[1] in ("-c", "-lc") else " ".join(map(str, command))
         )
-    return str(command).strip()
+    return shell.without_burr_run(str(command).strip())
 
 
 def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str, folder: str = "") -> Step:

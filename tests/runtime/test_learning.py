@@ -131,3 +131,25 @@ def test_a_lesson_leaves_out_the_paperwork_beside_the_cure(store):
     do(("README.md", "Typo"))
     do("pip install psycopg")
     assert "--fix 'Ran `pip install psycopg`.'" in call("s", "pytest", PASSED)
+
+
+def test_under_burr_run_a_fix_is_told_once_and_counted_once(store, repo, burr):
+    def check():
+        done = burr.run("run", "--", "sh", "check.sh")
+        status = "failed" if done.returncode else "completed"
+        return done.stderr, call("s", "burr run -- sh check.sh", done.stdout + done.stderr, status)
+
+    saved = playbook(store, fix="Run `touch installed`.")
+    (repo / "check.sh").write_text(f"test -e installed && exit\ncat <<'E'\n{ERROR}\nE\nexit 1")
+    printed, told = check()
+    assert ("touch installed" in printed, told) == (True, "")
+    burr("run", "touch", "installed")
+    do("burr run touch installed")
+    printed, told = check()
+    assert ("It passes now" in printed, told, confidence(store, saved.id)) == (True, "", 0.85)
+
+
+def test_a_command_under_burr_run_is_the_command_itself(store):
+    call("s", "pytest", ERROR, "failed")
+    do("burr run -- pip install psycopg")
+    assert "--fix 'Ran `pip install psycopg`.'" in call("s", "burr run -- pytest", PASSED)
