@@ -24,6 +24,11 @@ MAVEN = (
 )
 SQL = "SQLSTATE[42000]: Syntax error or access violation: 1071 Specified key was too long; max key length is 767 bytes"
 DOCKER = "Cannot connect to the Docker daemon at unix:///var/run/docker.sock."
+NO_CLASS = 'Exception in thread "main" java.lang.NoClassDefFoundError: {}'
+KIND = 'error: the server does not serve the apiVersion "batch.shop.example/{}"'
+BUILD = (
+    "Configuring shop\nChecking the compiler\nerror: the linker script overlaps two memory regions\nStopping"
+)
 TLS = (
     "ssl.SSLCertVerificationError: [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: "
     "unable to get local issuer certificate (_ssl.c:1131)"
@@ -49,6 +54,8 @@ def project(tmp_path, name, marker):
         ),
         (PULL.format("context deadline exceeded"), PULL.format("image not found")),
         ("Error: Cannot find module './config'", "Error: Cannot find module './routes'"),
+        (NO_CLASS.format("org/slf4j/Logger"), NO_CLASS.format("javax/mail/Session")),
+        (KIND.format("v1beta1"), KIND.format("v2")),
     ],
 )
 def test_another_root_cause_or_subject_is_only_related_and_the_hit_says_where(store, saved, query):
@@ -71,6 +78,11 @@ def test_another_root_cause_or_subject_is_only_related_and_the_hit_says_where(st
             f"{SQL} (SQL: create index jobs_queue_index on jobs (queue))",
         ),
         (SQL, f"{SQL[:80]}\n{SQL[80:]}"),
+        *(
+            (BUILD, margin + BUILD.replace("\n", "\n" + margin))
+            for margin in ("| ", "3>", 'Step #4 - "deps": ')
+        ),
+        (DOCKER, f"2026-03-01T10:04:41.467+02:00 {DOCKER}"),
     ],
 )
 def test_another_project_advice_address_statement_or_wrapping_is_the_same(store, saved, query):

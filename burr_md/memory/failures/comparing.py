@@ -115,6 +115,4 @@ def _names_may_differ(ours: Sequence[Token], theirs: Sequence[Token], template: 
     if member == other_member:
         return True
     is_literal = any(t.text.startswith("-") or not re.search(r"\w", t.text) for t in a + b)
-    return not (is_literal or (owner == other_owner and owner.isidentifier())) and (
-        template >= 3 or a[-1].follows in LOCAL_NOUNS
-    )
+    return not (is_literal or owner == other_owner != "") and (template >= 3 or a[-1].follows in LOCAL_NOUNS)

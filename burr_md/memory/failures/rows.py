@@ -4,16 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from os.path import commonprefix
 from typing import NamedTuple
 
 from burr_md.memory.failures.output import plain
 from burr_md.memory.failures.vocabulary import ERROR_CLASS
 
 _PREFIX = re.compile(
-    r"""(?: \s+ | (?: \d{4}[-/]\d\d[-/]\d\d[T\ ] | [A-Z][a-z]{2}\ +\d+\  )? \d\d:\d\d:\d\d[\d.,]*(?:Z|\ [A-Z]{3}\b)?
-          | \[ [^\]\n]{1,60} \] :? (?=\s|$) | \#\#\[\w+\]                      # a level, a thread, a time
+    r"""(?: (?:\d{4}[-/]\d\d[-/]\d\d[T\ ]|[A-Z][a-z]{2}\ +\d+\ )? \d\d:\d\d:\d\d[\d.,:+-]*(?:Z|\ [A-Z]{3}\b)?
+          | \s+ | \[ [^\]\n]{1,60} \] :? (?=\s|$) | \#\#\[\w+\]                # a level, a thread, a time
           | (?:\#\d+\ )? \d+\.\d+\  | [a-z][\w.-]+\s+\|\  | [A-Z]/\w+\ ?\(\ *\d+\):  # a build step, a service
-          | remote: | npm\ (?:error|ERR!) | E(?=\s\s) | (?:FAILED|ERROR)\ \S+\ -\ (?!.*\.\.\.$)
+          | \d+>(?=\S) | remote: | npm\ (?:error|ERR!) | E(?=\s\s) | (?:FAILED|ERROR)\ \S+\ -\ (?!.*\.\.\.$)
           | \#\ (?!include) | [│×╰─╷╵]+>? | (?:>|\*+)\ (?=[A-Z(])                # a comment, a frame, a bullet
         )*+""",
     re.X,
@@ -21,14 +22,14 @@ _PREFIX = re.compile(
 _NOT_A_MESSAGE = re.compile(
     r"""at\ \S+(?:\ .*)?(?::\d+\)?|[)\]])\ ?\{?$ | File\ " | Traceback\ \( | \#?\d+:?\ +(?:0x|\S+\ \()  # a stack frame
       | \#\d+\  | from\ \S+:\d+ | \S+:\d+:\ ?(?:in\ [^:]+|\w+)$ | .*:\ [Ii]n\ (?:\w+\ )?function | \(.*?\)\ \S+:\d+:
-      | (?:>\s*)?\d*\s*\| | \d+\ [-+]\  | --> | [>$%❯+=]\  | [\w.\[\]]+\ =\  | LINE\ \d+:  # quoted source, a command
+      | (?:[>→❱]\s*)?\d*\s*[|│] | \d+\ [-+]\  | --> | [>$%❯+=]\  | [\w.\[\]]+\ =\  | LINE\ \d+:  # source, a command
       | (?:raise|throw|except|catch|def|class|return|import|from|if|elif|for|with|try|print)\b
         .*(?:[(){};]|[a-z]Error)
       | (?:ok|PASS|PASSED)\b | [✓✔√] | .*(?:\bPASSED\b|\.\.\.\ ok$)                  # a passing test
       | [\W\d_]*$ | [=_-]{3} | \[… | (?:FAILED|ERROR)\ \S+\ -\                       # a rule, a cut""",
     re.X,
 )
-_STARTS_AFRESH = re.compile(rf"[\w ]{{1,12}}:\s|{ERROR_CLASS}|\S+(?::\d+|\(\d+,\d+\))")
+_STARTS_AFRESH = re.compile(rf"[\w +]{{1,12}}:\s|{ERROR_CLASS}|\S+(?::\d+|\(\d+,\d+\))")
 _UNFINISHED = re.compile(r"(?:,|\b(?:an?|the|of|to|in|on|for|with|and|or|is|not|that|using))$")
 _LONGEST = 1500
 
@@ -42,7 +43,7 @@ class LogRow(NamedTuple):
 def messages(output: str) -> Iterator[LogRow]:
     held: LogRow | None = None
     previous = ""
-    for number, raw in _unfolded(plain(output).split("\n")):
+    for number, raw in _unfolded(_without_margin(plain(output).split("\n"))):
         raw = _from_json(raw)
         end = _PREFIX.match(raw).end()  # type: ignore[union-attr]
         row = LogRow(raw[end : end + _LONGEST].rstrip(), number, raw[:end])
@@ -67,6 +68,14 @@ def _continues(previous: str, row: LogRow, margin: int) -> bool:
     return (is_full and row.text[0].islower() and not previous.endswith(("`", '"'))) or bool(
         _UNFINISHED.search(previous[-8:]) and len(previous) > 30
     )
+
+
+def _without_margin(rows: list[str]) -> list[str]:
+    """What a build tool puts before every line, such as `1>` or `| `, unless it says that they are errors."""
+    later = [row for row in rows[1:] if row.strip()]
+    shared = commonprefix(later) if len(later) > 2 else ""  # noqa: RUF071
+    margin = re.match(r"(?i)(?!.*(?:err|fatal))(?:.*[|>]|.* .*:)", shared[:80])
+    return [row.removeprefix(margin[0]) for row in rows] if margin else rows
 
 
 def _unfolded(rows: list[str]) -> Iterator[tuple[int, str]]:

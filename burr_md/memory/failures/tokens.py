@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     re.X,
 )
 _VARYING = re.compile(
-    r"(?i)v?[+-]?\d[\d.,:/_+-]*(?:[a-z]{1,3}|t[\d:.+-]+z?)?|0x[0-9a-f]+|(?=[a-f-]*\d)[0-9a-f-]{7,}|[:\d]+"
+    r"(?i)v?[+-]?\d[\d.,:/_+-]*(?:[a-z]{1,3}|t[\d:.+-]+z?)?|0x[0-9a-f]+|@?(?=[a-f-]*\d)[0-9a-f-]{7,}|[:\d]+"
     r"|(?-i:IP|EMAIL|SECRET|[KMG]i?B)[:\d]*"
 )
 _PATH = re.compile(
@@ -118,10 +118,8 @@ def _pieces(text: str) -> list[tuple[Kind | None, str]]:
 
 
 def _quoted(text: str) -> list[tuple[Kind | None, str]]:
-    if re.search(r"[a-z]{2} [a-z]{2}", text) and not re.search(
-        r"\w[<(]|^[{(]", text
-    ):  # a message in a message
-        return _pieces(text)
+    if re.search(r"[a-z]{2} [a-z]{2}", text) and not re.search(r"\w[<(]|^[{(]", text):
+        return _pieces(text.replace('\\"', '"'))  # a message in a message
     if not text.strip() or all(map(_VARYING.fullmatch, re.findall(r"[^\s<>=^~|,]+", text) or [text])):
         return []
     return [_named(text)]
@@ -139,5 +137,7 @@ def _bare(text: str) -> list[tuple[Kind, str]]:
 
 
 def _named(text: str) -> tuple[Kind, str]:
-    text = re.sub(r"(?<=\w)@(?:[\d^~].*)?$|\b[0-9A-F]{12,}:", "", text)  # a version, an address
-    return "path" if _PATH.fullmatch(text) else "name", fold(text)
+    """Without its version or address. `javax/mail/Session` is a class, and no path."""
+    text = re.sub(r"(?<=\w)@(?:[\d^~].*)?$|:\d+(?:\.\d+)+|\b[0-9A-F]{12,}:", "", text)
+    is_path = _PATH.fullmatch(text) and not re.fullmatch(r"(?:[a-z]\w*/){2,}[A-Z][\w$]+", text)
+    return "path" if is_path else "name", fold(text)
