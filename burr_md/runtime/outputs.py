@@ -2,12 +2,12 @@
 
 import re
 
-_VARYING = re.compile(
-    r"""# A time, or a duration.
-        \d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
-      | \b\d++(?:\.\d++)?\ ?(?:[mµun]?s|secs?|seconds?|minutes?|m)\b | \b\d++\.\d{3,}+\b(?!\.)
+# A hook pays for each pattern that it compiles, so these wait until they are used.
+_TIMES = r"""\d{4}-\d\d-\d\d[T\ _][\d:._-]+Z? | \b\d\d?:\d\d:\d\d[.,\d]*
+      | \b\d++(?:\.\d++)?\ ?(?:[mµun]?s|secs?|seconds?|minutes?|m)\b | \b\d++\.\d{3,}+\b(?!\.)"""
+_SERIALS = r"""
       # A shell or a prompt counts what it has been sent. A script's name has a dot, and its lines are real places.
-      | ^(?:/[\w/]*/|-)?(?:[\w(][\w-]*+\)?|<\w+>):\ ?(?:(?:eval|-c):\ )?(?:line\ )?\d++:(?:\ +\d++(?=\ ))?
+        ^(?:/[\w/]*/|-)?(?:[\w(][\w-]*+\)?|<\w+>):\ ?(?:(?:eval|-c):\ )?(?:line\ )?\d++:(?:\ +\d++(?=\ ))?
       | \bIn\ ?\[\d+\] | <ipython-input-\d+
       # A process, or a port.
       | ^\[\d+\][-+]?\ +\d+\b | ^==\d+== | (?<=\w\[)\d{2,}+(?=\]:) | (?<=\(node:)\d+ | (?<=[:=\[])\d{5,}+ | \b\d{10,}+
@@ -19,16 +19,17 @@ _VARYING = re.compile(
       | \b(?:pid|port|seed|id|node|request|run|job|process|thread|goroutine|attempt|retry)
         [\ :=\#-]{1,3}(?=[\w-]{0,40}\d)[\w-]++
       # A temporary name.
-      | [/\\](?:te?mp|var/folders)[/\\]\S++ | \btmp[._-]?\w{6,}+""",
-    re.X | re.I | re.M,
-)
+      | [/\\](?:te?mp|var/folders)[/\\]\S++ | \btmp[._-]?\w{6,}+"""
 _TALLY = r"(?i)\b\d++ (?:fail|pass|error|problem|test)|\b(?:fail|pass|error)\w*+[:=] ?\d+"
 
 
-def steady(output: str) -> str:
+def steady(output: str, *, failed: bool = True) -> str:
     """Other numbers stay: `5 failed` is not `4 failed`, and a job that stops at row 900 got further than row 500."""
+    varying = (
+        f"(?xim){_TIMES}|{_SERIALS}" if failed else f"(?x){_TIMES}"
+    )  # a new id may be what a success is for
     # Sorted, because hosts interleave stdout and stderr differently from one run to the next.
-    return "\n".join(sorted(" ".join(row.split()) for row in _VARYING.sub("#", output).split("\n")))
+    return "\n".join(sorted(" ".join(row.split()) for row in re.sub(varying, "#", output).split("\n")))
 
 
 def rough(output: str, *, is_failed_check: bool) -> str:

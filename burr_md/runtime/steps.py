@@ -121,7 +121,7 @@ def finished(step: Step, output: str, status: str) -> Step:
     awaits = "reading" if step.kind == "edit" and status == "failed" and re.search(_UNREAD, ends) else ""
     awaits = "time" if re.search(_NOT_YET, ends.lower()) else awaits
     if status == "completed":
-        return step._replace(awaits=awaits, status=status, outcome=digest(steady(ends)))
+        return step._replace(awaits=awaits, status=status, outcome=digest(steady(ends, failed=False)))
     gist = rough(ends, is_failed_check=step.kind == "shell" and step.may_change)
     return step._replace(
         awaits=awaits, status=status, outcome=digest(steady(ends)), rough_outcome=digest(gist)
