@@ -117,3 +117,10 @@ def test_no_two_classes_share_a_name():
     sources = (path.read_text(encoding="utf-8") for path in (ROOT / "burr_md").rglob("*.py"))
     names = Counter(name for source in sources for name in re.findall(r"(?m)^class ([A-Z]\w+)", source))
     assert [name for name, times in names.items() if times > 1] == []
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as in Debian 12, matches such a group wrongly. An atomic group does the same job."""
+    sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "burr_md").rglob("*.py")}
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert [name for name, source in sources.items() if possessive.search(source)] == []

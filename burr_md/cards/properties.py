@@ -66,7 +66,7 @@ def _checked_tag(typed: str) -> str:
     if not re.fullmatch(r"[^\s,#]{1,200}", tag) or not tag.isprintable():
         raise InputError(
             f"{quoted(typed)} cannot be a tag: a tag is one word, with no comma.",
-            "Repeat --tag for each, and join words with - or _.",
+            "Give each tag by itself, and join words with - or _.",
         )
     return tag
 

@@ -25,7 +25,7 @@ class Pages:
         end = len(top.body) + len(top.children)
         if offset and not 0 < offset < end:
             raise InputError(
-                f"`offset` is past the card's end, which is at {end}.", "Leave it out to start again."
+                f"`offset` is outside the card, which ends at {end}.", "Leave it out to start again."
             )
         linking = list({link.id: {"id": link.id, "title": link.title} for link in backlinks}.values())
         head = _facts(top) | {

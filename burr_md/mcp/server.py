@@ -137,4 +137,7 @@ def _refusal(error: BurrError, tool: Callable[..., str]) -> str:
         name = _ARGUMENTS.get(flag := match["flag"] or "", flag.replace("-", "_"))
         return f"`{name}`" if name in signature(tool).parameters else match[0]
 
-    return f"{error.cause}\n{_FLAG.sub(reworded, error.remedy)}".rstrip()
+    remedy = re.sub(
+        r"(`\w+`) or \1", r"\1", _FLAG.sub(reworded, error.remedy)
+    )  # two commands may be one tool
+    return f"{error.cause}\n{remedy}".rstrip()

@@ -3,10 +3,11 @@
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from burr_md.cards import editing, organizing, reading
 from burr_md.cards.links import links
+from burr_md.cards.listing import Listed, list_cards
 from burr_md.cards.reading import Card
 from burr_md.changes import undo as history
 from burr_md.errors import BurrError
@@ -44,7 +45,7 @@ class Tools:
 
     def search(
         self,
-        query: str,
+        query: str = "",
         kind: Literal["any", "card", "playbook", "signal", "lesson"] = "any",
         limit: int = 5,
         tags: Sequence[str] = (),
@@ -60,22 +61,34 @@ class Tools:
     ) -> str:
         """Search cards and saved fixes. Give words, or paste a whole error before debugging it.
         Only a hit marked "same failure" is a fix for that very error; `same` gives only those.
-        `where` matches fields, `since` is a date or a span (7d), `under` and `links_to` name a card."""
+        `where` matches fields, `since` is a date or a span (7d), `under` and `links_to` name a card.
+        With no query, it lists the cards that pass the filters."""
+        filters: dict[str, Any] = {
+            "tags": tags,
+            "no_tags": no_tags,
+            "where": where or {},
+            "since": since or None,
+            "under": under or None,
+            "links_to": links_to or None,
+            "orphans": orphans,
+        }
+        if not query.strip() and any(filters.values()):
+            return _listed(
+                list_cards(self._nearest(), include_archived=include_archived, **filters), max(limit, 50)
+            )
+        if not query.strip():
+            raise BurrError(
+                "The query is empty.", "Give words or an error as `query`, or a filter such as `tags`."
+            )
         hits = recall.search(
             self._nearest(),
             query,
             kind=None if kind == "any" else kind,
             limit=limit,
-            tags=tags,
-            no_tags=no_tags,
-            where=where or {},
-            since=since or None,
-            under=under or None,
-            links_to=links_to or None,
-            orphans=orphans,
             include_archived=include_archived,
             words_only=words_only,
             same=same,
+            **filters,
         )
         return framed(f"{count(len(hits), 'hit')}.", map(hit_text, hits)) if hits else "miss"
 
@@ -231,6 +244,15 @@ class Tools:
 
 def _label(card: Card) -> str:
     return f"[{card.id}] {one_line(card.title)}"
+
+
+def _listed(cards: Sequence[Listed], most: int) -> str:
+    lead = f"{count(len(cards), 'card')}." + (f" These are the newest {most}." if len(cards) > most else "")
+    return (
+        framed(lead, (f"[{card.id}] {one_line(card.breadcrumb, 300)}" for card in cards[:most]))
+        if cards
+        else "miss"
+    )
 
 
 def _outcome(verb: str, outcome: organizing.Outcome) -> str:

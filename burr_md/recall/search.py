@@ -159,7 +159,7 @@ def _check(query: str, limit: int) -> None:
             "A query may be 1 MB at most.", "Paste only the end of the log, as with `tail -n 300`."
         )
     if limit < 1:
-        raise InputError("The limit must be at least 1.", "Leave it out for the best 10.")
+        raise InputError("The limit must be at least 1.", "Leave it out for the best few.")
 
 
 def _hit(ranked: Ranked, terms: set[str], phrase: str) -> Hit:

@@ -7,20 +7,20 @@ from burr_md.redaction.rule import Rule, removed_text
 from burr_md.redaction.values import GRAMMAR, Strength, is_code, is_passphrase, strength
 
 _NAME = rf"(?<![\w.-])(?=[\w.-]{{0,80}}?(?i:{MENTION}))(?P<name>[\w.-]{{2,100}}+)"
-_CLOSING = r"""(?:\\?["'`]|\*\*?|__|\]){0,3}+"""
+_CLOSING = r"""(?>(?:\\?["'`]|\*\*?|__|\]){0,3})"""
 _TYPE = r"(?:: ?&?(?i:str|string|bytes)(?= ?=))?"
 _SIGN = (
     r"(?P<sign>[ \t]{0,40}+(?:=>|:[=-]|\?=|(?:[=!]==?|\|\||\?\?)(?= ?[\"'])|=(?!=)|:(?!:)|：)"
     r"(?:\*\*?(?= ))?[ \t]{0,40}+)(?:base64:|pass:)?"
 )
 _QUOTED = (
-    r"""[bfru@]?\\?"((?:[^"\\\n]|\\[^"\n]|\\"(?![,}\s]|$)){1,4000}+)|[bfru]?'([^'\n]{1,4000}+)"""
+    r"""[bfru@]?\\?"((?>(?:[^"\\\n]|\\[^"\n]|\\"(?![,}\s]|$)){1,4000}))|[bfru]?'([^'\n]{1,4000}+)"""
     r"|`([^`\s]{1,4000}+)`|\*\*([^*\s]{1,200}+)\*\*"
 )
 # Punctuation ends a bare value only where it separates: before a space, or before the next `name=`.
 _BARE = (
-    r"""(?P<bare>(?:[^\s"'`,;&.()\[\]}\\]|[,;&](?![\w ]{1,30}=)(?=\w)"""
-    r"""|[()\[\]}.](?=[\w./])|(?<=\.)\.|\\(?![rn"])){1,4000}+)"""
+    r"""(?P<bare>(?>(?:[^\s"'`,;&.()\[\]}\\]|[,;&](?![\w ]{1,30}=)(?=\w)"""
+    r"""|[()\[\]}.](?=[\w./])|(?<=\.)\.|\\(?![rn"])){1,4000}))"""
 )
 VALUE = f"(?:{_QUOTED}|{_BARE})"
 
@@ -116,7 +116,7 @@ RULES = (
         "token",
         "authorization",
         rf"(?i:authorization){_CLOSING}(?:[ \t]{{0,9}}+(?:=>|[:=]|(?<=[\"']),)[ \t\[]{{0,9}}+| )f?{_CLOSING}"
-        rf"(?:[A-Za-z][A-Za-z-]{{2,20}} ++(?:[a-z]+=)?)?+{VALUE}",
+        rf"(?>[A-Za-z][A-Za-z-]{{2,20}} ++(?:[a-z]+=)?|){VALUE}",
         lambda match: is_secret(match, Strength.RANDOM if _is_prose(match) else Strength.CHOSEN),
     ),
     Rule("token", "bearer ", rf"(?i:\bbearer) {_BARE}", lambda match: is_secret(match, Strength.RANDOM)),

@@ -32,7 +32,7 @@ _ARMOUR = r"[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
 _BASE_64 = "[A-Za-z0-9+/=]"
 # A key that was cut short ends where its lines do. A logger or a quotation may have put something before each.
 _KEY_LINE = (
-    rf"(?:\s|\\[rn])++(?:{_BASE_64}{{16,}}+|{_BASE_64}++(?=[\r\n\\\"]|\Z|\s-)|(?:Proc-Type|DEK-Info): \S+)"
+    rf"(?>(?:\s|\\[rn])+)(?:{_BASE_64}{{16,}}+|{_BASE_64}++(?=[\r\n\\\"]|\Z|\s-)|(?:Proc-Type|DEK-Info): \S+)"
     rf"|\r?\n[^\n]{{0,80}}?{_BASE_64}{{40,}}+"
 )
 
@@ -57,7 +57,7 @@ RULES = (
         Rule("private key", "private key", pattern, _has_key_material)
         for pattern in (
             rf"-----BEGIN {_ARMOUR}(?:(?!-----(?:BEGIN|END) )[\s\S]){{0,20000}}+-----END {_ARMOUR}",
-            rf"-----BEGIN {_ARMOUR}{_BASE_64}*+(?:{_KEY_LINE})*+",
+            rf"-----BEGIN {_ARMOUR}{_BASE_64}*+(?>(?:{_KEY_LINE})*)",
             rf"(?m)^(?:{_BASE_64}{{4,80}}+\r?\n){{1,100}}+-----END {_ARMOUR}",
         )
     ),

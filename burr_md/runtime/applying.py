@@ -1,7 +1,7 @@
 """Whether what an agent did is the fix that it was shown. burr can only compare words, so in doubt it is not."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from burr_md.index.terms import STOP_WORDS
 from burr_md.text.folding import fold
@@ -10,28 +10,39 @@ _CODE = r"(?s)```(\w*)\n(.*?)```|`([^`]+)`"
 _ONLY_LEAD_IN = STOP_WORDS | {"run", "ran", "use", "try", "sudo"}
 
 
-def share_applied(fix: str, deeds: Iterable[str]) -> float:
-    """How much of what `fix` names occurs in `deeds`, which are commands and edits. Only all of it gives 1."""
+def is_applied(fix: str, deeds: Sequence[str]) -> bool:
+    """Whether all that `fix` names, or one of its alternatives, occurs in `deeds`, which are commands and edits."""
     done = _words(" ".join(deeds))
     ways = [fix] if "```" in fix else re.split(r"\b[Oo]r\b(?=(?:[^`]*`[^`]*`)*[^`]*$)", fix)
     # One plain word, as in "Install it", may be in many a command that is not the fix.
-    shares = (
-        len(named & done) / max(len(named), 1 if is_code else 2) for named, is_code in map(_named, ways)
-    )
-    return max(shares)
+    named = (set().union(*_code(way)) or (len(words := _prose(way)) > 1 and words) for way in ways)
+    return any(words and words <= done for words in named)
 
 
-def _named(way: str) -> tuple[set[str], bool]:
-    """The words of its code, or else those of its first sentence, and whether they are code."""
-    quoted = [
-        " ".join(re.findall(r"(?m)^\+(?!\+\+)(.*)", block)) if language == "diff" else block + span
-        for language, block, span in re.findall(_CODE, way)
+def is_begun(fix: str, deeds: Sequence[str]) -> bool:
+    """Whether one piece of its code occurs in `deeds` or, if it has no code, most of its words do."""
+    done, code, prose = _words(" ".join(deeds)), _code(fix), _prose(fix)
+    in_part = any(piece <= done for piece in code) if code else 2 * len(prose & done) > len(prose)
+    return in_part or is_applied(fix, deeds)
+
+
+def _code(fix: str) -> list[set[str]]:
+    """The words of each span or line of code. Of a diff, only the added lines count."""
+    pieces = [
+        piece
+        for language, block, span in re.findall(_CODE, fix)
+        for piece in (
+            re.findall(r"(?m)^\+(?!\+\+)(.*)", block) if language == "diff" else (block + span).split("\n")
+        )
     ]
-    if code := _words(" ".join(quoted)):
-        return code, True
-    words = _words(re.split(r"[.;,](?:\s|$)", way.strip(" ,\n"))[0])
+    return list(filter(None, map(_words, pieces)))
+
+
+def _prose(fix: str) -> set[str]:
+    """The words of its first clause, or only those that look like code if there are several."""
+    words = _words(re.split(r"[.;,](?:\s|$)", fix.strip(" ,\n"))[0])
     unquoted = {word for word in words if re.search(r"^--|\w[_./=]\w", word)}
-    return (unquoted, False) if len(unquoted) > 1 else (words, False)
+    return unquoted if len(unquoted) > 1 else words
 
 
 def _words(text: str) -> set[str]:

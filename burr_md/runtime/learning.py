@@ -8,6 +8,7 @@ from burr_md.memory.failures.output import plain, shortened
 from burr_md.memory.failures.statements import key_line, statements
 from burr_md.redaction import Redactor
 from burr_md.runtime import reflection
+from burr_md.runtime.applying import is_applied, is_begun
 from burr_md.runtime.outcomes import ToolResult
 from burr_md.runtime.runs import Run, note_activity
 from burr_md.runtime.shell import check_of, untrimmed
@@ -44,7 +45,7 @@ def _after_failure(
     if last and (
         last.outcome == episode.outcome or likeness(statements(last.error), statements(output)).same
     ):
-        if last.shown and not last.shown_in_vain and _share_applied(last) == 1:
+        if last.shown and not last.shown_in_vain and is_applied(last.shown_fix, last.deeds):
             last.shown_in_vain = True
             _reused(store, run, last.shown, "failed")
             keep_story(run, check, story)
@@ -64,7 +65,7 @@ def _after_failure(
 def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -> str:
     from burr_md.memory.lessons import Observation, learn
 
-    if episode.shown and not episode.shown_in_vain and _share_applied(episode) >= 0.5:
+    if episode.shown and not episode.shown_in_vain and is_begun(episode.shown_fix, episode.deeds):
         if not outcome.was_told:  # or else `burr run` has counted it
             _reused(store, run, episode.shown, "worked")
         return ""
@@ -78,12 +79,6 @@ def _after_pass(store: Store, run: Run, outcome: ToolResult, episode: Episode) -
         return ""
     _noted(store, run, learned.stage, learned.id)
     return "" if outcome.was_told else reflection.prompt(seen)
-
-
-def _share_applied(episode: Episode) -> float:
-    from burr_md.runtime.applying import share_applied
-
-    return share_applied(episode.shown_fix, [*episode.edits, *episode.commands])
 
 
 def _reused(store: Store, run: Run, note_id: str, result: Literal["worked", "failed"]) -> None:

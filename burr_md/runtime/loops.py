@@ -68,7 +68,8 @@ def remember(steps: deque[Step], step: Step) -> None:
 def judge(step: Step, steps: Sequence[Step], settings: Settings) -> Verdict:
     tries = [each for each in steps if each.call == step.call and each.status != "started"]
     awaits = tries[-1].awaits if tries else ""
-    if step.polls or awaits == "time":
+    watches_a_job = not step.may_change and not step.moves and any(each.detaches for each in steps)
+    if step.polls or awaits == "time" or watches_a_job:
         return Verdict()
     unchanged = _since_last_change(step, steps, awaits)
     failures = _failing_alike([earlier for earlier in unchanged if earlier.call == step.call])

@@ -36,8 +36,8 @@ def rough(output: str, *, is_failed_check: bool) -> str:
     """What went wrong and in how many tests. An edit that moves the error or adds a `print` leaves this as it was."""
     said = output
     if is_failed_check:
-        from burr_md.memory.failures.statements import key_line
+        from burr_md.memory.failures.statements import RAISED, key_line
 
         line = key_line(output)
-        said = line.text if line.told >= 2 else output
+        said = line.text if line.told >= 2 or line.level == RAISED else output
     return "\n".join([re.sub(r"\d+", "", steady(said)), *sorted(re.findall(_TALLY, output[-2000:]))])

@@ -15,9 +15,11 @@ _READING = {
         (?: (?:status|diff|log|show|blame|grep|ls-files|rev-parse|describe|shortlog|stash\ list)\b
           | (?:branch|remote|tag)(?:\ -(?:[arv]+|-list|-show-current))*$ )""",
     **dict.fromkeys(("pip", "pip3", "npm"), r"(?:list|ls|show|freeze)\b"),
+    **dict.fromkeys(("python", "python3"), r"-m pip (?:list|show|freeze)\b"),
     "burr": r"(?:search|read|dump|find|path|index|log|diff|list|tags|tasks|links)\b",
 }
 _WRITING_OPTIONS = {
+    "git": r"--output",
     "sed": r"-[a-zA-Z]*i|--in-place",
     "yq": r"-i|--inplace",
     "awk": r"-i|.*(>|system)",
@@ -106,6 +108,10 @@ def _reads(words: list[str]) -> bool:
     return (
         words[0] in _READERS or words[1:] in (["--version"], ["--help"], ["-V"]) or _is_among(_READING, words)
     )
+
+
+def detaches(command: str) -> bool:
+    return "&" in command and re.search(r"(?m)(?<![&>|])&(?:[ \t;)]|$)", command) is not None
 
 
 def changes_folder(command: str) -> bool:

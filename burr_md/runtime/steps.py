@@ -52,6 +52,7 @@ class Step(NamedTuple):
     polls: bool = False
     moves: bool = False  # it changes the shell's folder
     awaits: str = ""  # what its failure says will cure it: `time` or `reading`
+    detaches: bool = False  # it leaves a job running
 
 
 USER_MESSAGE = Step("", "user", "", "completed")
@@ -93,6 +94,8 @@ def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str, fol
             may_change=not shell.is_read_only(command),
             polls=shell.is_polling(command),
             moves=shell.changes_folder(command),
+            detaches=shell.detaches(command)
+            or bool(args.get("run_in_background") or args.get("is_background")),
         )
     # There is no telling which of an unknown tool's arguments are secret.
     gist = call if kind == "unknown" else redact(text[:5000])[:300]

@@ -24,6 +24,10 @@ class Episode:
     edits: list[str] = field(default_factory=list)
     commands: list[str] = field(default_factory=list)
 
+    @property
+    def deeds(self) -> list[str]:
+        return [*self.edits, *self.commands]
+
 
 def story_of(run: Run, check: str) -> list[Episode]:
     """Its episodes, oldest first: curing one failure often only uncovers the next."""

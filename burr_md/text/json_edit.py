@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-_TOKEN = re.compile(r'//[^\r\n]*|/\*.*?\*/|("(?:[^"\\]|\\.)*+"|[{}\[\],:]|[^\s{}\[\],:/"]+)', re.S)
+_TOKEN = re.compile(r'//[^\r\n]*|/\*.*?\*/|("(?>(?:[^"\\]++|\\.)*)"|[{}\[\],:]|[^\s{}\[\],:/"]+)', re.S)
 _REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*[^\n]*?\*/))*")
 
 Route = Sequence[str | int]

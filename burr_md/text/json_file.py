@@ -26,7 +26,10 @@ def _without_extras(text: str) -> str:
     """Blank out what JSON forbids but editors allow, keeping the line numbers."""
     for extra in (r"//[^\n]*|/\*.*?(?:\*/|\Z)", r",(?=\s*+[\]}])"):
         text = re.sub(
-            rf'("(?:[^"\\]|\\.)*+"?)|{extra}', lambda m: m[1] or "\n" * m[0].count("\n"), text, flags=re.S
+            rf'("(?>(?:[^"\\]++|\\.)*)"?)|{extra}',
+            lambda m: m[1] or "\n" * m[0].count("\n"),
+            text,
+            flags=re.S,
         )
     return text
 

@@ -59,7 +59,8 @@ def test_a_refusal_says_what_to_send(store):
             ("add_card", {"title": "A", "fields": "owner"}, '{"status": "open"}'),
             ("read_cards", {"depth": "deep"}, "`depth` must be a whole number"),
             ("read_cards", {"depth": "inf"}, "`depth` must be a whole number"),
-            ("read_cards", {"card": "nothing"}, "`search`"),
+            ("read_cards", {"card": "nothing"}, "Look for it with `search`."),
+            ("search", {"query": " "}, "or a filter such as `tags`"),
             ("search", {"query": "a", "kind": "fix"}, "`kind` must be one of any, card, playbook"),
             ("recall", {}, "Use one of search, read_cards"),
         ):

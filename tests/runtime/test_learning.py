@@ -47,7 +47,7 @@ def test_a_fix_too_vague_to_recognise_is_never_blamed(store):
 
 @pytest.mark.parametrize(
     ("deed", "expected", "learned"),
-    [("pip install psycopg", 0.85, []), ("source .venv/bin/activate", 0.8, ["candidate"]), ("ls", 0.8, [])],
+    [("pip install psycopg", 0.85, []), ("pip install requests", 0.8, ["candidate"]), ("ls", 0.8, [])],
 )
 def test_a_pass_is_credited_to_the_fix_only_if_that_is_what_was_done(store, deed, expected, learned):
     saved = playbook(store, fix="Run `pip install psycopg`.")
@@ -109,6 +109,7 @@ FLAKY = "Error: connect ECONNRESET while reading the socket"
         "echo done >> CHANGELOG",
         "git add -A && git commit -m wip",
         "burr add 'Flaky test'",
+        "python -m pip list",
     ],
 )
 def test_a_flaky_check_that_passes_after_paperwork_teaches_nothing(store, deed):

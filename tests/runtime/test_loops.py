@@ -157,6 +157,7 @@ ALLOWED = {
             "gh run view 7 --exit-status",
         )
     },
+    "waiting for a job": [sh("(make; touch done) &"), *[fails("ls done", "ls: no such file")] * 4],
     "git status": [sh("git status", "clean")] * 5,
     "greps with no match": [fails("grep -rn x src", "Exit code 1")] * 5,
 }
@@ -180,11 +181,20 @@ def test_work_is_never_blocked(steps):
             for n in range(6)
             for step in (edit(n), fails(output=f'{"debug " * n}\n  File "a.py", line {n}, in f\n{FAIL}'))
         ],
+        [step for n in range(6) for step in (edit(n), fails(output="here\n" * n + "KeyError: 0"))],
         [fails(word, f"{word} went wrong") for word in WORDS],
         [step for word in WORDS for step in (sh("ls " + word), fails(word, f"{word} went wrong"))],
         [("Read", {"path": word}, f"no {word}", "failed") for word in WORDS],
     ],
-    ids=["near repeats", "stall", "stall with prints", "streak", "streak with looking", "streak of reads"],
+    ids=[
+        "near repeats",
+        "stall",
+        "stall with prints",
+        "terse stall",
+        "streak",
+        "streak with looking",
+        "streak of reads",
+    ],
 )
 def test_going_nowhere_is_warned_of_but_not_at_once(steps):
     verdicts = replay(steps)
@@ -241,6 +251,7 @@ def test_an_unknown_status_is_refused():
         ("cat a >> b", False),
         ("awk -i inplace 1 a", False),
         ("git branch -D x", False),
+        ("git diff --output=a.patch", False),
         ("ls $(make)", False),
         ("ls | xargs rm", False),
         ("echo 'unclosed", False),

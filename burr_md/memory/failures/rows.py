@@ -16,7 +16,7 @@ _PREFIX = re.compile(
           | (?:\#\d+\ )? \d+\.\d+\  | [a-z][\w.-]+\s+\|\  | [A-Z]/\w+\ ?\(\ *\d+\):  # a build step, a service
           | \d+>(?=\S) | remote: | npm\ (?:error|ERR!) | E(?=\s\s) | (?:FAILED|ERROR)\ \S+\ -\ (?!.*\.\.\.$)
           | \#\ (?!include) | [│×╰─╷╵]+>? | (?:>|\*+)\ (?=[A-Z(])                # a comment, a frame, a bullet
-        )*+""",
+        )*""",
     re.X,
 )
 _NOT_A_MESSAGE = re.compile(

@@ -15,7 +15,7 @@ GENERIC = STOP_WORDS | frozenset(
     something went wrong lifecycle bin lib make gmake ninja subcommand ld linker npm seconds ms type reason""".split()
 )
 
-ERROR_CLASS = r"(?:[A-Za-z_][\w$]*+(?:\.|::|\\))*+[A-Z]\w*(?:Error|Exception|Fault|Interrupt)\b"
+ERROR_CLASS = r"(?>(?:[A-Za-z_][\w$]*+(?:\.|::|\\))*)[A-Z]\w*(?:Error|Exception|Fault|Interrupt)\b"
 
 # Something that was asked for is not there, or not known. Which thing that is decides the fix.
 ABSENCE = (

@@ -17,7 +17,7 @@ from burr_md.store.notes.headers.toml_header import TomlHeader
 from burr_md.store.notes.headers.yaml_header import YamlHeader, flow_mapping
 from burr_md.text.encoding import line_end_of
 
-_TOP, _END = r"\A(?:[ \t]*+[\r\n])*+", r"[ \t]*(?:\r\n|\n|\r|\Z)"
+_TOP, _END = r"\A(?>(?:[ \t]*+[\r\n])*)", r"[ \t]*(?:\r\n|\n|\r|\Z)"
 _SCRIPTS = "js|javascript|coffee|coffeescript|cson"
 
 _DASHES = YAMLHandler(

@@ -26,7 +26,7 @@ class Part(NamedTuple):
     def comment(self) -> str:
         """The comment after a one-line value, with the space before it."""
         value = self.text[self.value_at :].rstrip("\r\n")
-        value = re.sub(r"""^\s*("(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')""", "", value)
+        value = re.sub(r"""^\s*("(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^']|'')*)')""", "", value)
         comment = re.search(r"(?<![ \t])[ \t]++#(?:[ \t].*)?$", value)
         return comment[0] if comment and not re.search(r"[\r\n]", value) else ""
 

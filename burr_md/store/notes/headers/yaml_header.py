@@ -17,7 +17,9 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_ALIASES = 16
 _MAX_DEPTH = 32
 _OWN_KEY = re.compile(rf"\t*({'|'.join(OWN_KEYS)})[ \t]*:", re.I)
-_ANY_KEY = re.compile(r"""(?:"([^"]++)"|'([^']++)'|([^\s#:\[{'"-](?:[^:\r\n]|:(?=\S))*+))[ \t]*:(?=\s|$)""")
+_ANY_KEY = re.compile(
+    r"""(?:"([^"]++)"|'([^']++)'|([^\s#:\[{'"-](?>(?:[^:\r\n]|:(?=\S))*)))[ \t]*:(?=\s|$)"""
+)
 # Text that some YAML reader, version 1.1 or 1.2, would take for a number, a date, a boolean or null.
 _TYPED = re.compile(
     r"(?i)y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+]?0[xob][0-9a-f_]+"
