@@ -45,7 +45,7 @@ class Tools:
 
     def search(
         self,
-        query: str = "",
+        query: str,
         kind: Literal["any", "card", "playbook", "signal", "lesson"] = "any",
         limit: int = 5,
         tags: Sequence[str] = (),
@@ -62,7 +62,7 @@ class Tools:
         """Search cards and saved fixes. Give words, or paste a whole error before debugging it.
         Only a hit marked "same failure" is a fix for that very error; `same` gives only those.
         `where` matches fields, `since` is a date or a span (7d), `under` and `links_to` name a card.
-        With no query, it lists the cards that pass the filters."""
+        An empty query lists the cards that pass the filters."""
         filters: dict[str, Any] = {
             "tags": tags,
             "no_tags": no_tags,

@@ -56,9 +56,9 @@ RULES = (
     *(
         Rule("private key", "private key", pattern, _has_key_material)
         for pattern in (
-            rf"-----BEGIN {_ARMOUR}(?:(?!-----(?:BEGIN|END) )[\s\S]){{0,20000}}+-----END {_ARMOUR}",
+            rf"-----BEGIN {_ARMOUR}(?>(?:(?!-----(?:BEGIN|END) )[\s\S]){{0,20000}})-----END {_ARMOUR}",
             rf"-----BEGIN {_ARMOUR}{_BASE_64}*+(?>(?:{_KEY_LINE})*)",
-            rf"(?m)^(?:{_BASE_64}{{4,80}}+\r?\n){{1,100}}+-----END {_ARMOUR}",
+            rf"(?m)^(?>(?:{_BASE_64}{{4,80}}+\r?\n){{1,100}})-----END {_ARMOUR}",
         )
     ),
     *(

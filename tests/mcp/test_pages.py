@@ -28,7 +28,7 @@ def test_a_long_note_comes_in_pages_that_add_up_to_it(store, cards, line):
         assert len(found) > 4
         assert "".join(page.get("body", "") for page in found) == burr_md.read(store, "Long").body
         assert [child["title"] for page in found for child in page.get("children", ())] == ["Kid"]
-        assert "past the card's end" in await call("read_cards", card="Long", offset=10**7, fails=True)
+        assert "outside the card" in await call("read_cards", card="Long", offset=10**7, fails=True)
         await call("edit_card", card="Long", body="Short.")
 
     drive(scenario)

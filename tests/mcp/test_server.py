@@ -162,12 +162,12 @@ def test_search_takes_the_filters_of_the_command_line(store, cards):
     drive(scenario)
 
 
-def test_filters_with_no_query_list_cards(store):
+def test_filters_with_an_empty_query_list_cards(store):
     burr_md.add(store, "Rollout", tags=["ops"])
     burr_md.add(store, "Logo")
 
     async def scenario(_, call):
-        listed = await call("search", tags=["ops"])
+        listed = await call("search", query="", tags=["ops"])
         assert ("1 card." in listed, "Rollout" in listed, "Logo" in listed) == (True, True, False)
 
     drive(scenario)
