@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 import subprocess
 
 import pytest
@@ -14,6 +15,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def signals_reach_commands():
+    """Under `nohup` or `&` these are ignored, and a test's commands would inherit that. They inherit no handler."""
+    for number in (getattr(signal, name, None) for name in ("SIGINT", "SIGHUP", "SIGQUIT")):
+        if number and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +45,9 @@ def home(tmp_path, monkeypatch, plain_path):
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
     for name in list(os.environ):
-        ours = name.startswith(("GIT_", "BURR_", "XDG_", "CLAUDE", "CODEX_", "PI_"))
+        ours = name.startswith(
+            ("GIT_", "BURR_", "XDG_", "CLAUDE", "CODEX_", "PI_", "COPILOT_", "GEMINI_", "DEVIN_")
+        )
         if ours or name in ("VISUAL", "EDITOR", "NO_COLOR", "COLUMNS", "PORT"):
             monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command compiles burr anew
