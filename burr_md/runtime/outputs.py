@@ -32,12 +32,15 @@ def steady(output: str, *, failed: bool = True) -> str:
     return "\n".join(sorted(" ".join(row.split()) for row in re.sub(varying, "#", output).split("\n")))
 
 
-def rough(output: str, *, is_failed_check: bool) -> str:
-    """What went wrong and in how many tests. An edit that moves the error or adds a `print` leaves this as it was."""
-    said = output
-    if is_failed_check:
+def steady_and_rough(output: str, *, is_check: bool) -> tuple[str, str]:
+    """A failure's steady form, and its rough one: what went wrong, and in how many tests.
+
+    An edit that moves the error or adds a `print` leaves the rough form as it was.
+    """
+    said = whole = steady(output)
+    if is_check:
         from burr_md.memory.failures.statements import RAISED, key_line
 
         line = key_line(output)
-        said = line.text if line.told >= 2 or line.level == RAISED else output
-    return "\n".join([re.sub(r"\d+", "", steady(said)), *sorted(re.findall(_TALLY, output[-2000:]))])
+        said = steady(line.text) if line.told >= 2 or line.level == RAISED else whole
+    return whole, "\n".join([re.sub(r"\d+", "", said), *sorted(re.findall(_TALLY, output[-2000:]))])

@@ -110,7 +110,7 @@ def require_text(output: object) -> str:
 
 def finished(step: Step, output: str, status: str) -> Step:
     from burr_md.memory.failures.output import plain
-    from burr_md.runtime.outputs import rough, steady
+    from burr_md.runtime.outputs import steady, steady_and_rough
 
     if status not in ("completed", "failed"):
         raise BurrError(f"A call's status cannot be {status!r}.", 'Give "completed" or "failed".')
@@ -125,10 +125,8 @@ def finished(step: Step, output: str, status: str) -> Step:
     awaits = "time" if re.search(_NOT_YET, ends.lower()) else awaits
     if status == "completed":
         return step._replace(awaits=awaits, status=status, outcome=digest(steady(ends, failed=False)))
-    gist = rough(ends, is_failed_check=step.kind == "shell" and step.may_change)
-    return step._replace(
-        awaits=awaits, status=status, outcome=digest(steady(ends)), rough_outcome=digest(gist)
-    )
+    whole, rough = steady_and_rough(ends, is_check=step.kind == "shell" and step.may_change)
+    return step._replace(awaits=awaits, status=status, outcome=digest(whole), rough_outcome=digest(rough))
 
 
 def digest(text: str) -> str:
