@@ -70,7 +70,7 @@ class Builder:
 
     def hook_line(self, host: str) -> str:
         """Where burr is missing or broken it succeeds in silence: another exit code could deny the call."""
-        return f"{_PATH} burr-md hook {host} 2>/dev/null || true"
+        return f"{_PATH} {_mark(host)} 2>/dev/null || true"
 
     def hook_command(self, host: str) -> str:
         return shlex.join(["sh", "-c", self.hook_line(host)])
@@ -82,14 +82,14 @@ class Builder:
         for event in events.split():
             timeout = 3 if event == "SessionEnd" else 10
             handler = {"type": "command", "command": self.hook_command(host), "timeout": timeout}
-            yield ConfigEntry(path, (*table, event), {"hooks": [handler]}, f"burr-md hook {host}")
+            yield ConfigEntry(path, (*table, event), {"hooks": [handler]}, _mark(host))
 
     def flat_hooks(
         self, path: Path, host: str, events: str, entry: object, *, versioned: bool = False
     ) -> Iterator[ConfigEntry]:
         """In a host's own form, with one and the same `entry` for each event."""
         for event in events.split():
-            yield ConfigEntry(path, ("hooks", event), entry, f"burr-md hook {host}", versioned)
+            yield ConfigEntry(path, ("hooks", event), entry, _mark(host), versioned)
 
     def plugin(self, path: Path, host: str) -> OwnFile:
         caller = template("hosts/caller.js").replace("$HOST", host).replace("$LAUNCHERS", LAUNCHERS)
@@ -152,6 +152,11 @@ class Builder:
 @cache
 def _prompts() -> dict[str, Any]:
     return tomllib.loads(template("hosts/prompts.toml"))
+
+
+def _mark(host: str) -> str:
+    """The words of a hook's command by which burr knows the entry as its own."""
+    return f"burr-md hook {host}"
 
 
 def _rendered(prompt: dict[str, str], header: dict[str, str], substitutes: bool) -> str:

@@ -1,4 +1,4 @@
-"""Windsurf, now Devin Desktop, with its two agents. Neither can be run here, so all follows their documentation.
+"""Windsurf, now Devin Desktop, with its two agents. Neither has been run, so all follows their documentation.
 
 Devin Local has hooks much like Claude Code's. Cascade never says how a command ended, so it can only be warned.
 """
@@ -71,15 +71,15 @@ def events(payload: Payload) -> Iterator[Event]:
         yield from _cascade_events(payload)
         return
     folder = os.environ.get("DEVIN_PROJECT_DIR") or payload.get("cwd") or os.getcwd()
-    event, response = (
-        command_hooks.event_of(payload, payload["session_id"], folder),
-        payload.get("tool_response"),
-    )
-    if event and event.kind == "after" and isinstance(response, Mapping):
+    event = command_hooks.event_of(payload, payload["session_id"], folder)
+    if event is None:
+        return
+    response = payload.get("tool_response")
+    if event.kind == "after" and isinstance(response, Mapping):
         # `success` may only mean that the tool ran, so a command's output has the last word.
         status = "failed" if response.get("success") is False else "" if event.tool == "exec" else "completed"
         event = event._replace(output=text_of([response.get("output"), response.get("error")]), status=status)
-    yield from filter(None, [event])
+    yield event
 
 
 def _cascade_events(payload: Payload) -> Iterator[Event]:

@@ -72,14 +72,13 @@ class Tools:
             "links_to": links_to or None,
             "orphans": orphans,
         }
-        if not query.strip() and any(filters.values()):
-            return _listed(
-                list_cards(self._nearest(), include_archived=include_archived, **filters), max(limit, 50)
-            )
         if not query.strip():
-            raise BurrError(
-                "The query is empty.", "Give words or an error as `query`, or a filter such as `tags`."
-            )
+            if not any(filters.values()):
+                raise BurrError(
+                    "The query is empty.", "Give words or an error as `query`, or a filter such as `tags`."
+                )
+            cards = list_cards(self._nearest(), include_archived=include_archived, **filters)
+            return _listed(cards, max(limit, 50))
         hits = recall.search(
             self._nearest(),
             query,

@@ -56,8 +56,8 @@ class HostSession(Session):
         return f"warning {self._event.tool} {sorted(self._event.args.items())}"
 
     def _take_warning(self) -> str:
-        if held := self._run.recall(self._held_warning()):
-            self._run.keep(self._held_warning(), None)
+        if held := self._run.recall(key := self._held_warning()):
+            self._run.keep(key, None)
         return str(held["text"]) if held else ""
 
     def _record_failed(self, edit: Event) -> None:

@@ -1,4 +1,4 @@
-"""Hosts that cannot be run here, with payloads as their documentation gives them, and hosts that run another's hook."""
+"""Hosts that CI does not run, with payloads as their documentation gives them, and hosts that run another's hook."""
 
 import json
 import os
