@@ -47,14 +47,6 @@ class StaleError(BurrError):
         super().__init__(f"{path} changed while burr was working on it.", "Run the command again.")
 
 
-class ConflictError(BurrError):
-    """Two versions of a note changed the same thing. `reason` completes a sentence that starts with the note."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"The note {reason}.", "Merge the two versions by hand.")
-        self.reason = reason
-
-
 class EncodingError(BurrError):
     """An edit cannot be written in the encoding that its file has."""
 

@@ -39,7 +39,7 @@ def parse(data: bytes) -> Parsed:
         body_at=document.header_length,
         kind=document.get("kind"),
         replaces=document.get("replaces"),
-        conflict=_conflict_line(text),
+        conflict=conflict_line(text),
         archived=truth(document.get("archived")),
         pinned=bool(truth(document.get("pinned"))),
         has_body=bool(body.text.strip()),
@@ -125,7 +125,7 @@ def _lines(text: str, line: int, offsets: Iterable[int]) -> Iterator[int]:
         yield line
 
 
-def _conflict_line(text: str) -> int:
+def conflict_line(text: str) -> int:
     """The line on which git's conflict markers open, or 0. Markers in a code fence are a quotation."""
     if "<<<<<<<" not in text:
         return 0

@@ -78,6 +78,27 @@ def add_alias(document: Document, alias: str) -> None:
         document.set(key, [*aliases, alias])
 
 
+def merge_items(key: str, original: Document, merged: Document, other: Document) -> None:
+    """Tags and aliases are sets: `merged` gains those that `other` gained, and loses those that it lost."""
+    was, ours, theirs = (
+        {
+            comparable(item.removeprefix("#")): item
+            for item in (_tag_items(side, key) if key in TAG_KEYS else aliases_in(side.values.get(key)))
+        }
+        for side in (original, merged, other)
+    )
+    gained = [item for name, item in theirs.items() if name not in was and name not in ours]
+    kept = [item for name, item in ours.items() if name in theirs or name not in was]
+    lost = set(ours.values()).difference(kept)
+    is_edited = all(merged.add_item(key, item) for item in gained) and all(
+        merged.remove_item(key, item.__eq__) for item in lost
+    )
+    if not is_edited and key in ALIAS_KEYS and kept + gained:
+        merged.set(key, kept + gained)
+    elif not is_edited:
+        _set_tags(merged, key, kept + gained)
+
+
 def set_field(document: Document, key: str, text: str) -> None:
     if document.values.get(key.lower()) != text:
         document.set(key, _as_meant(text))

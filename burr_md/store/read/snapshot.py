@@ -35,6 +35,15 @@ class Snapshot:
         """The store with some paths given a new blob id or, by None, removed."""
         return Snapshot(self.catalog.changed(blobs, source), self.roots, source)
 
+    def with_files(self, blobs: Mapping[str, str | None], source: Source) -> "Snapshot":
+        """As `after`, for those who go on to compare `files`. Paths that stay as they are may be among `blobs`."""
+        differing = {path: blob for path, blob in blobs.items() if self.files.get(path) != blob}
+        other = self.after(differing.items(), source) if differing else self.read_by(source)
+        other.files = self.files | {path: blob for path, blob in differing.items() if blob}
+        for path in (path for path, blob in differing.items() if not blob):
+            del other.files[path]
+        return other
+
     def read_by(self, source: Source) -> "Snapshot":
         same = Snapshot(self.catalog, self.roots, source)
         same.tree, same.untracked = self.tree, self.untracked

@@ -1,6 +1,6 @@
 """A change in the making. Commands say what they want of notes; this works out the files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from burr_md.errors import BurrError, EncodingError
@@ -54,13 +54,14 @@ class Change:
         self.retitles: dict[str, Retitle] = {}  # by present path, so that links can follow
         self.links_rewritten = 0
         self.spares_attachments = False  # in place, for when history alone would take them for new
+        self.may_be_committed = True  # by `autoCommit`
         self.placement = Placement(snapshot)
         self._documents: dict[Note, Document] = {}
         self._identified: set[Note] = set()
         self._replacements: dict[str, bytes | None] = {}  # by present path
         self._additions: list[tuple[Place, bytes]] = []
         self._leaving: set[Note] = set()
-        self._target: Snapshot | None = None
+        self._target: tuple[Snapshot, Mapping[str, str]] | None = None
 
     @property
     def tree(self) -> Tree:
@@ -156,10 +157,6 @@ class Change:
         """Move a note to exactly `place`, with none of `move`'s care for names and ids."""
         self.placement.put(note, place, folder_name)
 
-    def put_file(self, path: str, place: Place) -> None:
-        """Move one file, and no folder with it."""
-        self.placement.files[path] = place
-
     def remove(self, notes: Iterable[Note]) -> None:
         """Delete notes, with their descendants and attachments. Untracked files stay where they are."""
         doomed = set()
@@ -173,8 +170,9 @@ class Change:
         for path in files_going_with(self.snapshot, doomed):
             self.delete(path)
 
-    def become(self, target: Snapshot) -> None:
-        self._target = target
+    def become(self, target: Snapshot, moves: Mapping[str, str] | None = None) -> None:
+        """Make the files those of `target`. `moves` says where files go that no id would show to be the same."""
+        self._target = target, moves or {}
 
     def path(self, place: Place) -> str:
         return self.placement.path(place)
@@ -190,7 +188,7 @@ class Change:
 
     def plan(self) -> Plan:
         if self._target is not None:
-            return self._sparing(plan_to_become(self.snapshot, self._target))
+            return self._sparing(plan_to_become(self.snapshot, *self._target))
         try:
             plan = self._sparing(self._plan())
         except RecursionError:

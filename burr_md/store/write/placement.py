@@ -17,7 +17,6 @@ class Placement:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._tree = snapshot, snapshot.tree
         self.places: dict[Note, tuple[Place, str]] = {}  # with the name that the card's folder will have
-        self.files: dict[str, Place] = {}  # the files that move without their folders, by present path
         self._moving: dict[str, Note] = {}  # the cards in `places`, by their present folders
         self._taken: dict[Note, set[str]] = {}
         self._settled: dict[str, str] = {}
@@ -56,8 +55,6 @@ class Placement:
         return self._settled[folder]
 
     def future_path(self, path: str) -> str:
-        if path in self.files:
-            return self.path(self.files[path])
         note = self._tree.at(path)
         if note is not None and note in self.places:
             place = self.places[note][0]
@@ -67,7 +64,6 @@ class Placement:
 
     def carried(self) -> Iterator[str]:
         """The paths that may change. In place, a file that is not burr's stays where it is."""
-        yield from self.files
         yield from (note.path for note in self.places if note.path)
         untracked = () if self._tree.in_place else self._snapshot.untracked
         for path in (*self._snapshot.files, *untracked) if self._moving else ():

@@ -1,5 +1,6 @@
 """A change as operations on files, worked out in full before any is carried out."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -85,12 +86,13 @@ class Plan:
         return after
 
 
-def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
+def plan_to_become(current: Snapshot, target: Snapshot, moves: Mapping[str, str]) -> Plan:
     """Turn the files into exactly `target`'s. A note that lies elsewhere is renamed, so it is never absent."""
     plan = Plan(current)
     differing = differing_paths(current, target)
     leaving = {path: current.files[path] for path in differing if path not in target.files}
     by_blob = {blob: path for path, blob in leaving.items()}
+    sources = {new: old for old, new in moves.items() if old in leaving}
     for path in differing:
         if path not in target.files:
             continue
@@ -99,6 +101,7 @@ def plan_to_become(current: Snapshot, target: Snapshot) -> Plan:
             note = target.tree.at(path)
             same = current.tree.with_id(note.id) if note else None
             source = same.path if same and same.path in leaving else by_blob.get(target.files[path])
+            source = sources.get(path) or (None if source in moves else source)
             if source in leaving:
                 plan.moves[source] = path
                 del leaving[source]

@@ -46,10 +46,11 @@ def _merged(save: Save, path: str, present: bytes) -> bytes | None:
 
 def merged_or_none(base: bytes, saved: bytes, written: bytes) -> bytes | None:
     """The person's version keeps its bytes, and takes on burr's changes."""
-    from burr_md.store.history.merge import merge_notes  # it loads YAML, which few commands need
+    from burr_md.store.history.merge.files import merge_notes  # it loads YAML, which few commands need
 
     with suppress(BurrError):
-        return merge_notes(base, saved, written)
+        merged = merge_notes(base, saved, written)
+        return None if merged.clashes else merged.ours
     return None
 
 

@@ -163,7 +163,8 @@ class Writer:
             report(Made(self._layout.root, change.entry.token))
         if change.links_rewritten:
             notify(f"Rewrote {count(change.links_rewritten, 'link')}.")
-        auto_commit(self._layout, change.summary, {*plan.blobs, *plan.moves, *plan.moves.values()})
+        if change.may_be_committed:
+            auto_commit(self._layout, change.summary, {*plan.blobs, *plan.moves, *plan.moves.values()})
 
     def _can_write_history(self) -> bool:
         """Found by trying, since a sandbox may forbid what the permissions allow."""
