@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from burr_md.runtime.session import Session
     from burr_md.setup.init import init_store
     from burr_md.store.store import Store, open_store
+    from burr_md.teams.disagreements import Disagreement
+    from burr_md.teams.merging import Merged, merge
+    from burr_md.teams.reviewing import CardChange, Review, review
+    from burr_md.teams.sync.syncing import Synced, sync
 
 _HOMES = {
     "cards.burrow": "export_cards",
@@ -47,25 +51,34 @@ _HOMES = {
     "setup.init": "init_store",
     "changes.undo": "Reversed redo undo",
     "store.store": "Store open_store",
+    "teams.disagreements": "Disagreement",
+    "teams.merging": "Merged merge",
+    "teams.reviewing": "CardChange Review review",
+    "teams.sync.syncing": "Synced sync",
 }
 
 __all__ = [
     "Backlink",
     "BurrError",
     "Card",
+    "CardChange",
+    "Disagreement",
     "Hit",
     "Imported",
     "Links",
     "Listed",
     "LoopDetector",
     "Match",
+    "Merged",
     "ModelStatus",
     "Outcome",
     "Outlink",
     "Reversed",
+    "Review",
     "Saved",
     "Session",
     "Store",
+    "Synced",
     "Task",
     "Verdict",
     "add",
@@ -79,6 +92,7 @@ __all__ = [
     "install_model",
     "links",
     "list_cards",
+    "merge",
     "merge_playbooks",
     "model_status",
     "move",
@@ -88,9 +102,11 @@ __all__ = [
     "remove",
     "remove_model",
     "resolve",
+    "review",
     "run",
     "search",
     "supersede",
+    "sync",
     "tags",
     "tasks",
     "unarchive",

@@ -1,12 +1,12 @@
 """Undo and redo: choosing the change to reverse."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
 from burr_md.errors import BurrError
 from burr_md.notices import notify
-from burr_md.store.history.entry import Entry, Kind
+from burr_md.store.history.entry import Entry, Kind, with_standing
 from burr_md.store.history.repository import History, no_history
 from burr_md.store.history.reversal import reverse
 from burr_md.store.store import Store, retrying
@@ -52,7 +52,7 @@ def undo_among(store: Store, tokens: Collection[str]) -> Reversed | None:
     """Reverse the newest of these changes that stands on this branch, if there is one."""
     with store.change() as change:
         history, branch, left = writable_history(store, change), store.branch(), set(tokens)
-        for entry, standing in _with_standing(history.entries()):
+        for entry, standing in with_standing(history.entries()):
             if entry.token in left and standing and entry.branch == branch:
                 _reverse(change, history, entry, "undo")
                 change.commit()
@@ -68,7 +68,7 @@ def redo(store: Store) -> Reversed:
     """Reverse this branch's newest undo, unless a command has been run since."""
     with store.change() as change:
         history, branch = writable_history(store, change), store.branch()
-        here = (pair for pair in _with_standing(history.entries()) if pair[0].branch == branch)
+        here = (pair for pair in with_standing(history.entries()) if pair[0].branch == branch)
         entry = next(
             (e for e, standing in here if e.kind == "command" or (e.kind == "undo" and standing)), None
         )
@@ -99,18 +99,8 @@ def _outcome(change: Change, target: Entry) -> Reversed:
     return Reversed(target.short_rev, _subject(target), change.entry.ids if change.entry else ())
 
 
-def _with_standing(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
-    """Each change, newest first, and whether it stands: it does unless one that stands has reversed it."""
-    reversed_tokens = set()
-    for entry in entries:
-        standing = entry.token not in reversed_tokens
-        if standing:
-            reversed_tokens.add(entry.reverts)
-        yield entry, standing
-
-
 def is_undone(history: History, target: Entry) -> bool:
-    found = (standing for entry, standing in _with_standing(history.entries()) if entry.rev == target.rev)
+    found = (standing for entry, standing in with_standing(history.entries()) if entry.rev == target.rev)
     return not next(found, False)
 
 
@@ -129,7 +119,7 @@ def _newest(store: Store, history: History, kind: Kind) -> tuple[Entry, dict[Kin
     """The change to undo, and the newest of each other kind that was passed over on the way to it."""
     branch, elsewhere = store.branch(), None
     passed_over: dict[Kind, Entry] = {}
-    for entry, standing in _with_standing(history.entries()):
+    for entry, standing in with_standing(history.entries()):
         if not standing or entry.branch != branch:
             elsewhere = elsewhere or (entry if standing and entry.kind == kind else None)
         elif entry.kind == kind:
@@ -155,7 +145,7 @@ def _mention_home(store: Store, since: str) -> None:
         return
     project, newest = store.project_key(), True
     try:
-        for entry, standing in islice(_with_standing(History(store.home.local / "history").entries()), 300):
+        for entry, standing in islice(with_standing(History(store.home.local / "history").entries()), 300):
             if entry.time <= since:
                 return
             if standing and entry.kind == "command":

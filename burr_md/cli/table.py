@@ -11,6 +11,7 @@ _COMMANDS = {
     ),
     "Search and browse": "search listing.list_ listing.tags listing.tasks links dashboard model",
     "History": "log diff undo undo.redo restore purge",
+    "Teams": "review merge sync",
     "Debugging memory": "run capture resolve share share.promote memory audit stats stats.compare",
     "Coding agents": "init.global_ update update.uninstall mode mode.on mode.strict mode.off mcp hook",
     "Set-up": "init status config doctor demo help",

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from burr_md.store.layout import logs
-from burr_md.store.layout.names import hashed_id, is_standard_id
+from burr_md.store.layout.names import EVIDENCE, hashed_id, is_standard_id
 from burr_md.store.store import Store
 
 Use = Literal["observed", "shown", "worked", "failed", "pruned"]
@@ -43,16 +43,19 @@ def stated_confidence(text: str) -> float | None:
 
 
 def evidence_file(store: Store, note_id: str) -> Path:
-    return (
-        store.home.root
-        / "metrics/evidence"
-        / f"{note_id if is_standard_id(note_id) else hashed_id(note_id)}.jsonl"
-    )
+    return store.home.root / EVIDENCE / f"{note_id if is_standard_id(note_id) else hashed_id(note_id)}.jsonl"
 
 
 def uses_of(store: Store, note_id: str) -> list[logs.Event]:
     """Each has a `time`, a `use` and an `occasion`. The oldest comes first."""
     return [{"occasion": "", **event} for event in logs.read(evidence_file(store, note_id), "use")]
+
+
+def day_here(store: Store, what: str, time: str) -> str:
+    """The occasion for what counts once a day. Each machine has its own, so that synced counts add up."""
+    from socket import gethostname
+
+    return f"{hashed_id(f'{what} {gethostname()} {store.home_root}')} {time[:10]}"
 
 
 def was_noted(store: Store, note_id: str, use: Use, occasion: str) -> bool:
@@ -63,7 +66,7 @@ def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | No
     """Log a use. False if that occasion has been counted already."""
     if was_noted(store, note_id, use, occasion):
         return False
-    store.home.make_log_folder("metrics/evidence")
+    store.home.make_log_folder(EVIDENCE)
     logs.append(
         evidence_file(store, note_id), {"use": use, "occasion": occasion, **({"time": time} if time else {})}
     )

@@ -13,7 +13,7 @@ from burr_md.index.searcher import with_searcher
 from burr_md.index.terms import tokens
 from burr_md.memory import usage
 from burr_md.memory.browsing import kinds_named
-from burr_md.memory.evidence import note_use
+from burr_md.memory.evidence import day_here, note_use
 from burr_md.memory.scope import situation_of
 from burr_md.notices import notify
 from burr_md.recall.exact import named_first, verbatim
@@ -99,7 +99,7 @@ def search(
     )
     if hits and hits[0].kind in ("knowledge", "tool-strategy"):
         with suppress(OSError):  # being found keeps a lesson from going stale
-            note_use(store, hits[0].id, "shown", f"search {timestamp()[:10]}")
+            note_use(store, hits[0].id, "shown", day_here(store, "search", timestamp()))
     usage.record(store, "search", outcome="miss" if not hits else "confident" if hits[0].confident else "hit")
     return hits
 

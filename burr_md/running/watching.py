@@ -43,13 +43,13 @@ class Watch:
         self._runs.keep(self._key, run)
         if (offer := fix_for(self._store, printed.strip() or error, command)) is None:
             return []
-        from burr_md.memory.evidence import note_use
+        from burr_md.memory.evidence import day_here, note_use
         from burr_md.runtime.framing import fix_lines
 
         # A fix that was shown, and was followed by a change that did not help, gets no credit for a later pass.
         if not (before and is_repeat and (self._changes or not before.shown)):
             self._runs.keep(self._key, run._replace(shown=offer.id))
-        note_use(self._store, offer.id, "shown", f"run {self._key} {run.time[:10]}")
+        note_use(self._store, offer.id, "shown", day_here(self._store, self._key, run.time))
         return ["This failure has a saved fix.", *fix_lines(offer)]
 
     def passed(self, output: str) -> list[str]:
@@ -58,7 +58,7 @@ class Watch:
                 self._note_command()
             return []
         from burr_md.memory.checks import transcript
-        from burr_md.memory.evidence import note_use
+        from burr_md.memory.evidence import day_here, note_use
         from burr_md.memory.failures.output import plain, shortened
         from burr_md.memory.verification.output import contradiction
         from burr_md.redaction import Redactor
@@ -71,7 +71,7 @@ class Watch:
         self._note_command()
         save = _SAVE if self._changes else f'{_SAVE} --fix "what you did"'
         if before.shown:
-            note_use(self._store, before.shown, "worked", f"run {self._key} {before.time[:10]}")
+            note_use(self._store, before.shown, "worked", day_here(self._store, self._key, before.time))
             return [f"It passes now, which counts for [{before.shown}]. To save another fix: {save}"]
         return [f"It passes now. To save the fix: {save}"]
 

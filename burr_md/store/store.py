@@ -5,8 +5,8 @@ A hook that only guards a call reads no note, so each part is imported when it i
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, ParamSpec, TypeVar
@@ -111,14 +111,45 @@ class Store(Layout):
         self.reader.save()
         if not quiet:
             self.report_skipped(snapshot.skipped())
+            self.mention_conflicts(snapshot)
         return snapshot
 
     def refresh_both(self) -> list[tuple["Store", "Snapshot"]]:
         return [(each, each.refresh()) for each in self.both()]
 
-    def change(self, summary: str = "") -> AbstractContextManager["Change"]:
+    @contextmanager
+    def change(self, summary: str = "", *, quiet: bool = False) -> Iterator["Change"]:
         """The only way to write: all that the block asks for happens as one change, or none of it does."""
-        return self.writer.transaction(summary)
+        with self.writer.transaction(summary) as change:
+            if not quiet:
+                self.mention_conflicts(change.snapshot)
+            yield change
+
+    def mention_conflicts(self, snapshot: "Snapshot") -> None:
+        """Git is asked only if there is a sign that it has merged, and then only once for each state of its index."""
+        if (checkout := self.holding_checkout) is None:
+            return
+        signs = (checkout.git_dir / name for name in ("MERGE_MSG", "AUTO_MERGE"))
+        if not any(map(os.path.lexists, signs)) and not any(
+            file.facts.conflict for file in snapshot.catalog.files("is_marked")
+        ):
+            return
+        stamp, memo = (
+            disk.stamp_of(checkout.git_dir / "index"),
+            (cache := self.cache()) and cache / "merged-index",
+        )
+        if memo and disk.read_if_present(memo) == b"%d" % stamp:
+            return
+        from burr_md.store.history.checkout import has_unmerged_notes
+
+        with suppress(BurrError, OSError):
+            if has_unmerged_notes(self, checkout):
+                command = "burr merge --global" if self.is_home else "burr merge"
+                self.say_once(
+                    f"Git has stopped at conflicts among the notes. `{command}` settles them by card."
+                )
+            elif memo and stamp:
+                disk.replace_file(memo, b"%d" % stamp)
 
     def history(self) -> AbstractContextManager["History"]:
         """History for reading, brought up to date first. If it proves damaged, it is set aside."""

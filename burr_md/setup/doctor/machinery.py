@@ -6,18 +6,17 @@ from collections.abc import Iterator
 
 from burr_md.index.storage import damaged_index, discard_index
 from burr_md.setup.doctor.finding import BY_FIX, Finding
+from burr_md.store.history.checkout import own_folders
 from burr_md.store.history.git import ask_checkout, require_git
 from burr_md.store.history.repository import History, no_history
-from burr_md.store.layout.location import checkout_at
 from burr_md.store.layout.names import CONFIG
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
-from burr_md.store.write.auto_commit import own_folders
 from burr_md.text.wording import count
 
 
 def ignored_notes(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    checkout = checkout_at(store.root) if store.is_home else store.checkout
+    checkout = store.holding_checkout
     if checkout is None:
         return
     untracked = ask_checkout(

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Literal, NamedTuple
@@ -67,6 +67,16 @@ class Applied(NamedTuple):
     blobs: Mapping[str, str | None]
     old_blobs: Mapping[str, str | None]
     contents: Mapping[str, bytes]  # of what it wrote and displaced, by blob id
+
+
+def with_standing(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
+    """Each change, newest first, and whether it stands: it does unless one that stands has reversed it."""
+    reversed_tokens = set()
+    for entry in entries:
+        standing = entry.token not in reversed_tokens
+        if standing:
+            reversed_tokens.add(entry.reverts)
+        yield entry, standing
 
 
 _TRAILERS = [item.name for item in fields(Entry) if item.name not in ("summary", "rev", "parent")]

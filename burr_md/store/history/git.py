@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 # History is burr's own: nothing that the user has set up for their repositories applies to it.
 _PRIVATE_ENVIRONMENT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
-_RUN_NOTHING = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "protocol.allow=never")
+_RUN_NOTHING = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false")
+_OFFLINE = "protocol.allow=never"
 _PRIVATE_SETTINGS = (
     f"core.attributesFile={os.devnull}",
     "core.ignoreCase=false",
@@ -44,6 +45,16 @@ _USER_VARIABLES = (
     "GIT_CONFIG_SYSTEM",
     "GIT_CONFIG_NOSYSTEM",
 )
+_ONLINE_VARIABLES = (
+    "GIT_CONFIG_",
+    "GIT_SSH",
+    "GIT_SSL_",
+    "GIT_HTTP_",
+    "GIT_PROXY_",
+    "GIT_ASKPASS",
+    "GIT_TERMINAL_PROMPT",
+    "GIT_ALLOW_PROTOCOL",
+)
 _environment_lock = threading.RLock()
 
 
@@ -52,6 +63,7 @@ class GitError(BurrError):
         lines = [line.strip().removeprefix("stderr: '") for line in message.strip().splitlines()]
         reason = next((line for line in lines if line.startswith(("fatal", "error"))), "".join(lines[:1]))
         super().__init__(f"git {command} failed: {reason}", "Check the disk, then try again.")
+        self.lines = lines
 
 
 def has_git() -> bool:
@@ -100,7 +112,20 @@ def run_private(
     """Run git on one of burr's own repositories. It inherits `lock`, and so holds it if burr is killed."""
     environment = {**_PRIVATE_ENVIRONMENT, "GIT_DIR": str(git_dir), "GIT_COMMON_DIR": str(git_dir)}
     # Not started in the repository, which may vanish at any moment.
-    return _run(Path(git_dir.anchor), _PRIVATE_SETTINGS, args, environment, (), stdin, lock)
+    return _run(Path(git_dir.anchor), (_OFFLINE, *_PRIVATE_SETTINGS), args, environment, (), stdin, lock)
+
+
+def run_online(git_dir: Path | None, *args: str) -> bytes:
+    """Let git reach a remote for one of burr's repositories, with the user's settings and so their credentials."""
+    settings = (
+        "transfer.fsckObjects=true",
+        "protocol.ext.allow=never",
+        "gc.autoDetach=false",
+        "maintenance.autoDetach=false",
+        "init.defaultBranch=main",
+    )
+    environment = {"GIT_DIR": str(git_dir)} if git_dir else {}
+    return _run(Path(Path.home().anchor), settings, args, environment, _ONLINE_VARIABLES, None, None)
 
 
 def run_in_checkout(
@@ -108,7 +133,13 @@ def run_in_checkout(
 ) -> bytes:
     """Run git on the user's repository, with their settings but not their hook files."""
     return _run(
-        top, (), args, {"GIT_OPTIONAL_LOCKS": "0", **(environment or {})}, _USER_VARIABLES, stdin, None
+        top,
+        (_OFFLINE,),
+        args,
+        {"GIT_OPTIONAL_LOCKS": "0", **(environment or {})},
+        _USER_VARIABLES,
+        stdin,
+        None,
     )
 
 
@@ -191,7 +222,7 @@ def _stream_all_but_last(process: Popen[bytes], pieces: Iterable[bytes]) -> byte
 @contextmanager
 def _private_environment() -> Iterator[None]:
     """GitPython reads the process's own variables, and cannot hide one from git, so they are changed meanwhile."""
-    private = _PRIVATE_ENVIRONMENT | _as_environment([*_RUN_NOTHING, *_PRIVATE_SETTINGS])
+    private = _PRIVATE_ENVIRONMENT | _as_environment([*_RUN_NOTHING, _OFFLINE, *_PRIVATE_SETTINGS])
     with _environment_lock:
         hidden = {name: os.environ.pop(name) for name in list(os.environ) if _is_outer_gits(name, ())}
         os.environ.update(private)

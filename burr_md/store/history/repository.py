@@ -220,10 +220,18 @@ def _entry_of(commit: "Commit") -> Entry:
 
 
 def _commit_stream(entry: Entry, updates: Iterable[Update], parent: str) -> Iterator[bytes]:
-    message = entry.message().encode()
-    seconds = datetime.fromisoformat(entry.time).timestamp()
-    yield b"commit %b\ncommitter burr <> %d +0000\n" % (REF.encode(), seconds)
-    yield b"data %d\n%b\n" % (len(message), message)
+    return commit_stream(REF, entry.message(), entry.time, updates, parent)
+
+
+def commit_stream(
+    ref: str, message: str, time: str, updates: Iterable[Update], parent: str
+) -> Iterator[bytes]:
+    """One commit, as `git fast-import` takes it."""
+    yield b"commit %b\ncommitter burr <> %d +0000\n" % (
+        ref.encode(),
+        datetime.fromisoformat(time).timestamp(),
+    )
+    yield b"data %d\n%b\n" % (len(data := message.encode()), data)
     if parent:
         yield f"from {parent}\n".encode()
     for path, content in updates:

@@ -39,6 +39,10 @@ def read_file(path: Path | str, limit: int | None = ATTACHMENT_LIMIT) -> bytes:
         return file.readall()
 
 
+def limit_for(name: str) -> int:
+    return NOTE_LIMIT if names.is_note_name(name) else ATTACHMENT_LIMIT
+
+
 def read_if_present(path: Path | str, limit: int | None = ATTACHMENT_LIMIT) -> bytes | None:
     try:
         return read_file(path, limit)
@@ -109,8 +113,7 @@ def why_untracked(name: str, status: os.stat_result) -> str | None:
         return ""
     if not stat.S_ISREG(status.st_mode) and not stat.S_ISDIR(status.st_mode):
         return "it is a link" if stat.S_ISLNK(status.st_mode) else "it is not an ordinary file or folder"
-    is_large = status.st_size > NOTE_LIMIT and stat.S_ISREG(status.st_mode)
-    if is_large and (status.st_size > ATTACHMENT_LIMIT or names.is_note_name(name)):
+    if status.st_size > NOTE_LIMIT and stat.S_ISREG(status.st_mode) and status.st_size > limit_for(name):
         return f"it is too large ({status.st_size / 2**20:.1f} MB; a note may be 5 MB, an attachment 100 MB)"
     return None
 

@@ -28,6 +28,11 @@ class Layout:
     def checkout(self) -> Checkout | None:
         return None if self.is_home else location.find_checkout(self.root.parent)
 
+    @property
+    def holding_checkout(self) -> Checkout | None:
+        """The user's repository that has the store's files. The home store may be one itself."""
+        return location.checkout_at(self.root) if self.is_home else self.checkout
+
     @cached_property
     def roots(self) -> Roots:
         return roots_of(self.root, is_home=self.is_home)

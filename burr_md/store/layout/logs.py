@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,10 @@ def read(path: Path, key: str, *, last_bytes: int = 0, last_lines: int = 0) -> l
             lines = file.read().splitlines()[-last_lines:]
     except OSError:
         return []
+    return parse(lines, key)
+
+
+def parse(lines: Iterable[bytes], key: str) -> list[Event]:
     events = []
     for line in lines:
         with suppress(ValueError, RecursionError):

@@ -12,6 +12,7 @@ CARDS = "cards"
 KEEP = ".gitkeep"
 CONFIG = "config.json"
 CLONE_CONFIG = "local/config.json"  # the settings that git ignores
+EVIDENCE = "metrics/evidence"  # at home: a log for each playbook, of what became of it when it was used
 UNMERGED = ".unmerged"  # ends the name of a save that could not be merged into its note
 
 # The folders that burr tracks, and the kind of note that each holds. Other programs write to ~/.burr too.
@@ -137,6 +138,12 @@ def stem_in_place(title: str) -> str:
     return f"{stem.replace('.', ' ')} note" if is_special else stem or "Untitled"
 
 
+def unmerged_copy(path: str, data: bytes) -> str:
+    """The path for a version of a file that could not be merged into it. A file's name may be 255 bytes long."""
+    name = os.fsencode(base_name(path))[:200].decode(errors="ignore")
+    return f"{folder_of(path) if kind_of(path) else CARDS}/{name}.{blob_id(data)[:6]}{UNMERGED}"
+
+
 def is_attachment_name(name: str) -> bool:
     return name.rpartition(".")[2].lower() in _ATTACHMENTS and "." in name
 
@@ -154,6 +161,13 @@ def name_key(path: str) -> int:
 
 def is_note_name(name: str) -> bool:
     return name.endswith(".md") or name.lower().endswith((".md", ".markdown"))
+
+
+def is_tracked_path(path: str) -> bool:
+    """Whether a store could have this file. A path from a commit may be anything."""
+    parts = path.split("/")
+    is_plain = all(part and not is_dropping(part) for part in parts) and KEEP not in parts[:-1]
+    return path == CONFIG or (is_plain and kind_of(path) is not None and path not in FOLDERS)
 
 
 def is_dropping(name: str) -> bool:

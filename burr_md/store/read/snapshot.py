@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from burr_md.store.layout.names import blob_id
 from burr_md.store.layout.roots import Roots
 from burr_md.store.notes.opening import open_document
 from burr_md.store.read.catalog import Catalog, Source
@@ -43,6 +44,12 @@ class Snapshot:
         for path in (path for path, blob in differing.items() if not blob):
             del other.files[path]
         return other
+
+    def with_contents(self, contents: Mapping[str, bytes | None]) -> "Snapshot":
+        """The store with some paths given new bytes or, by None, removed."""
+        blobs = {path: None if data is None else blob_id(data) for path, data in contents.items()}
+        held, source = {blobs[path]: data for path, data in contents.items() if data is not None}, self.source
+        return self.with_files(blobs, lambda path, blob: held[blob] if blob in held else source(path, blob))
 
     def read_by(self, source: Source) -> "Snapshot":
         same = Snapshot(self.catalog, self.roots, source)

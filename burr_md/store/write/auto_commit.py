@@ -12,10 +12,11 @@ from pathlib import Path
 from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.store.history.branch import DETACHED, branch_of
+from burr_md.store.history.checkout import own_folders, resolved
 from burr_md.store.history.git import ask_checkout, run_in_checkout, without_configured_hooks
 from burr_md.store.layout.config import load_settings
 from burr_md.store.layout.folders import Layout
-from burr_md.store.layout.location import Checkout, checkout_at
+from burr_md.store.layout.location import Checkout
 from burr_md.store.layout.names import CONFIG
 from burr_md.text.wording import one_line
 
@@ -35,7 +36,7 @@ _FROM_INPUT = ("--pathspec-from-file=-", "--pathspec-file-nul")
 
 def auto_commit(store: Layout, summary: str, touched: Iterable[str]) -> None:
     """Commit one change's files on the user's branch. Their other files, staged or not, stay as they are."""
-    checkout = checkout_at(store.root) if store.is_home else store.checkout
+    checkout = store.holding_checkout
     if checkout is None or not load_settings(store, only="global").flag("autoCommit"):
         return
     if obstacle := _obstacle(checkout):
@@ -50,11 +51,6 @@ def auto_commit(store: Layout, summary: str, touched: Iterable[str]) -> None:
             _commit(checkout, paths, f"burr: {one_line(summary)}")
     except (BurrError, OSError) as error:
         notify(f"Saved, but not committed: {str(error).splitlines()[0]}")
-
-
-def own_folders(store: Layout) -> list[str]:
-    """The store's files, as git takes them."""
-    return [f":(literal){folder}" for folder in (store.root, store.roots.cards)]
 
 
 def _obstacle(checkout: Checkout) -> str:
@@ -73,19 +69,15 @@ def _obstacle(checkout: Checkout) -> str:
         return "HEAD is detached"
     if (
         any(os.path.lexists(checkout.git_dir / name) for name in _UNDER_WAY)
-        or any(_resolve(checkout, name) for name in _UNDER_WAY_REFS)
+        or any(resolved(checkout, name) for name in _UNDER_WAY_REFS)
         or ask_checkout(checkout.top, "ls-files", "--unmerged")
     ):
         return "a merge, rebase, cherry-pick or revert is under way"
     return ""
 
 
-def _resolve(checkout: Checkout, name: str) -> str:
-    return ask_checkout(checkout.top, "rev-parse", "--quiet", "--verify", name)
-
-
 def _commit(checkout: Checkout, paths: list[bytes], message: str) -> None:
-    environment, parent = without_configured_hooks(checkout.top), _resolve(checkout, "HEAD")
+    environment, parent = without_configured_hooks(checkout.top), resolved(checkout, "HEAD")
     commit, pack = _draft(checkout, parent, paths, message, environment)
     git = partial(run_in_checkout, checkout.top, environment=environment)
     if commit:
@@ -113,7 +105,7 @@ def _draft(
         git(*whole_index, "read-tree", parent or "--empty")
         git(*whole_index, "add", "--all", *_FROM_INPUT, stdin=paths)
         tree = git(*whole_index, "write-tree").decode().strip()
-        if parent and tree == _resolve(checkout, f"{parent}^{{tree}}"):
+        if parent and tree == resolved(checkout, f"{parent}^{{tree}}"):
             return "", b""
         signs = ask_checkout(checkout.top, "config", "--type=bool", "commit.gpgSign") == "true"
         options = [*(["-p", parent] if parent else []), *(["-S"] if signs else [])]

@@ -1,6 +1,5 @@
 """Putting back what an editor saved into a file that burr was replacing or removing."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -25,7 +24,7 @@ def plan_to_keep(saves: Sequence[Save], now: Snapshot) -> tuple[Plan, list[str]]
                 continue
             plan.writes[path], outcome = merged, "Both changes are in it."
         else:
-            plan.writes[copy := _name_for_copy(path, save.data)] = save.data
+            plan.writes[copy := names.unmerged_copy(path, save.data)] = save.data
             outcome = f"The two could not be merged, so that save is kept whole as {now.roots.file(copy)}"
         notices.append(f"{now.roots.file(path)} was saved while burr was changing it. {outcome}")
     return plan, notices
@@ -52,10 +51,3 @@ def merged_or_none(base: bytes, saved: bytes, written: bytes) -> bytes | None:
         merged = merge_notes(base, saved, written)
         return None if merged.clashes else merged.ours
     return None
-
-
-def _name_for_copy(path: str, data: bytes) -> str:
-    """Beside the note. A file's name may be 255 bytes long."""
-    folder = names.folder_of(path) if names.kind_of(path) else names.CARDS
-    name = os.fsencode(names.base_name(path))[:200].decode(errors="ignore")
-    return f"{folder}/{name}.{blob_id(data)[:6]}{names.UNMERGED}"

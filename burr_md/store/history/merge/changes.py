@@ -48,6 +48,13 @@ class Changes:
         }
         return [what for what, is_done in deeds.items() if is_done]
 
+    def of_file(self, key: str) -> What | None:
+        """What became of a file that is not a note."""
+        old, new = self.base.blob(key), self.side.blob(key)
+        if old != new:
+            return "edited" if old and new else "removed" if old else "added"
+        return "moved" if self.base.spot(key) != self.side.spot(key) else None
+
     def versions(self, key: str) -> tuple[Note | None, Note | None]:
         """A card that was only a folder is the same card once it has a file."""
         old, new = self.base.note(key), self.side.note(key)

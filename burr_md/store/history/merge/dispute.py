@@ -3,13 +3,16 @@
 from typing import Literal, NamedTuple
 
 Choice = Literal["ours", "theirs"]
-Kind = Literal["key", "passage", "file", "position", "parent", "name", "loop", "removed", "children"]
+Kind = Literal[
+    "key", "passage", "markers", "file", "position", "parent", "name", "loop", "removed", "children"
+]
 
 IN_THE_TEXT = ("key", "passage", "file", "position")
 
 _PROBLEMS: dict[Kind, str] = {
     "key": "has two values for {}",
     "passage": "has two versions of one passage",
+    "markers": "still has conflict markers",
     "file": "was changed on both sides",
     "position": "was put in two positions among its siblings",
     "parent": "was moved to two places",

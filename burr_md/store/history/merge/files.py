@@ -1,11 +1,13 @@
 """The three-way merge of one file: a note's keys one by one and its body by lines, settings by name."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from burr_md.errors import BurrError
+from burr_md.store.history.merge.dispute import Choice
 from burr_md.store.history.merge.lines import Stretch, merge_lines, ours_of, side_by_side, theirs_of
 from burr_md.store.layout import names
 from burr_md.store.notes import properties
@@ -14,6 +16,10 @@ from burr_md.store.notes.parsing import conflict_line, why_unreadable
 from burr_md.store.notes.schema import ALIAS_KEYS, TAG_KEYS
 from burr_md.text.encoding import detect, encode, line_end_of, unify_line_ends, well_formed
 from burr_md.text.json_file import parse_json
+
+_MARKED = re.compile(
+    r"(?ms)^<{7} [^\n]*\n(?P<ours>.*?)(?:^\|{7}\s.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7} [^\n]*\n?"
+)
 
 
 class Clash(NamedTuple):
@@ -50,6 +56,15 @@ class MergedFile(NamedTuple):
         with suppress(BurrError):
             return _as_file(lines, self.ours)
         return well_formed("\n".join([*lines, ""])).encode()
+
+
+def has_markers(data: bytes) -> bool:
+    """Even in a code fence, where `doctor` takes them for a quotation."""
+    return _MARKED.search(detect(data)[0]) is not None
+
+
+def without_markers(data: bytes, choice: Choice) -> bytes:
+    return encode(_MARKED.sub(rf"\g<{choice}>", detect(data)[0]), data)
 
 
 def merge_file(path: str, base: bytes | None, ours: bytes, theirs: bytes) -> MergedFile:

@@ -124,10 +124,7 @@ class Places:
     def _deeds(self, side: Side, key: str) -> str:
         if side.note(key):
             return ", ".join(self._changes[side].of(key))
-        if base_name(key) == names.KEEP:
-            return ""
-        is_moved = side.spot(key) != self._base.spot(key)
-        return "edited" if side.blob(key) != self._base.blob(key) else "moved" if is_moved else ""
+        return "" if base_name(key) == names.KEEP else self._changes[side].of_file(key) or ""
 
     # The tree as a whole. Each returns whether it changed something.
 

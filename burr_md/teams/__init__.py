@@ -1,0 +1,1 @@
+"""Notes that several people or machines change: `review`, `merge` and `sync`."""

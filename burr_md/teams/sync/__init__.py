@@ -1,0 +1,1 @@
+"""`burr sync`: the home store through a git remote."""

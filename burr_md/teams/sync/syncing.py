@@ -1,0 +1,191 @@
+"""One sync: fetch, merge the remote's notes into the home store, and push the outcome.
+
+The remote's history is a straight line. This machine keeps no commits of its own, so nothing that was held back or
+purged here can be pushed later. The store is locked only while it is merged, never while the network is waited for.
+"""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from burr_md.errors import BurrError, InputError
+from burr_md.notices import notify
+from burr_md.store.history.describe import describe, differing_paths
+from burr_md.store.history.git import ask_checkout, require_git
+from burr_md.store.history.merge.stores import Merge
+from burr_md.store.history.repository import History, Update
+from burr_md.store.layout import names
+from burr_md.store.read.snapshot import Snapshot
+from burr_md.store.store import Store, retrying
+from burr_md.store.write.lock import locked
+from burr_md.teams.disagreements import Disagreement, in_words
+from burr_md.teams.reviewing import CardChange, compare
+from burr_md.teams.sync.bookmark import Bookmark, mark_of
+from burr_md.teams.sync.counters import Counters
+from burr_md.teams.sync.incoming import notes_in, require_a_store
+from burr_md.teams.sync.mirror import Mirror, RemoteError, Stored, shown
+from burr_md.teams.sync.outgoing import without_secrets
+from burr_md.text.dates import timestamp
+from burr_md.text.encoding import well_formed
+from burr_md.text.wording import count, one_line
+
+_ATTEMPTS = 8
+_LABELS = ("one machine", "another machine")
+
+
+@dataclass(frozen=True)
+class Synced:
+    """`withheld` are the files that were not sent, since they seem to hold a secret."""
+
+    remote: str
+    received: tuple[CardChange, ...] = ()
+    sent: tuple[CardChange, ...] = ()
+    disagreements: tuple[Disagreement, ...] = ()
+    withheld: tuple[Path, ...] = ()
+
+
+def sync(store: Store, remote: str | None = None, *, dry_run: bool = False) -> Synced:
+    """Bring the home store and a git remote into step. `remote` is needed once on each machine."""
+    require_git()
+    home = store.home
+    file = home.trusted / "sync.json"
+    if not (address := _address(home, remote) if remote else Bookmark.load(file).address):
+        raise BurrError(
+            "The home store has no remote yet.",
+            "Make an empty, private git repository, and run `burr sync ADDRESS`.",
+        )
+    home.root.mkdir(0o700, parents=True, exist_ok=True)
+    if (cache := home.cache()) is None:
+        raise BurrError(
+            f"The home store {home.root} cannot be written.", "Point BURR_HOME at a folder that can be."
+        )
+    with locked(home.trusted / "sync.lock"):
+        return _Sync(home, Mirror(cache / f"remote-{names.hashed_id(address)}", address), file, dry_run).run()
+
+
+def _address(home: Store, typed: str) -> str:
+    """A folder is remembered by its whole path. If the store is a clone, the name of its remote will do."""
+    if typed.startswith("-") or not typed.isprintable():
+        raise InputError(f"{typed!r} is not the address of a git repository.", "Give a URL or a folder.")
+    if (folder := home.opened_from / os.path.expanduser(typed)).exists():
+        return os.path.realpath(folder)
+    return (home.holding_checkout and ask_checkout(home.root, "remote", "get-url", "--", typed)) or typed
+
+
+class _Sync:
+    def __init__(self, home: Store, mirror: Mirror, file: Path, dry_run: bool) -> None:
+        self._home, self._mirror, self._file, self._dry_run = home, mirror, file, dry_run
+        self._mark, self._outcome = Bookmark.load(file), Synced(shown(mirror.address))
+
+    def run(self) -> Synced:
+        mirror, mark = self._mirror, self._mark
+        mirror.update()
+        if mark.address != mirror.address:
+            mark.address, mark.branch, mark.has_pushed = mirror.address, mirror.default_branch(), False
+        for _ in range(_ATTEMPTS):
+            tip = mirror.tip(mark.branch)
+            require_a_store(mirror, files := mirror.files(tip))
+            counters = Counters(self._home, mirror, files)
+            message, updates = self._exchange(tip, files, counters)
+            try:
+                self._push(tip, message, updates)
+                return self._outcome
+            except RemoteError as refusal:
+                try:
+                    mirror.update()
+                except RemoteError:
+                    raise refusal from None
+                if mirror.tip(mark.branch) == tip:
+                    raise
+                notify("Another machine pushed first, so its changes are merged in too.")
+        raise BurrError("Other machines kept pushing first.", "Nothing is lost. Run `burr sync` again.")
+
+    @retrying
+    def _exchange(self, tip: str, files: dict[str, Stored], counters: Counters) -> tuple[str, list[Update]]:
+        """Take the remote's commit in. Returns the message and the updates of the commit that is to follow it."""
+        if self._dry_run:
+            now = self._home.refresh()
+            theirs, merge = self._merged(tip, files, now, History(self._home.local / "history"))
+            self._note_received(merge)
+            return self._outgoing(theirs, merge.result, counters)
+        with self._home.change() as change:
+            theirs, merge = self._merged(tip, files, now := change.snapshot, change.history)
+            result = _with_their_attachments(merge)
+            self._mark.pulling, self._mark.pulling_since = tip, timestamp()
+            self._mark.save(self._file)
+            change.become(result, merge.moves())
+            change.commit(f"sync: {describe(now, result, differing_paths(now, result))[0]} {mark_of(tip)}")
+            self._mark.base, self._mark.pulling = tip, ""
+            self._mark.save(self._file)
+            self._note_received(merge)
+            counters.take_in()
+            return self._outgoing(theirs, change.result, counters)
+
+    def _merged(
+        self, tip: str, files: dict[str, Stored], now: Snapshot, history: History | None
+    ) -> tuple[Snapshot, Merge]:
+        mark, mirror = self._mark, self._mirror
+        mark.catch_up(mirror, tip, history)
+        theirs = notes_in(mirror, files, now)
+        base = theirs if mark.base == tip else notes_in(mirror, mirror.files(mark.base), now)
+        return theirs, Merge(base, now, theirs, labels=_LABELS)
+
+    def _note_received(self, merge: Merge) -> None:
+        self._outcome = replace(
+            self._outcome,
+            received=(*self._outcome.received, *compare(merge.ours.snapshot, merge.result).changes),
+            disagreements=(*self._outcome.disagreements, *(in_words(merge, each) for each in merge.disputes)),
+        )
+
+    def _outgoing(self, theirs: Snapshot, here: Snapshot, counters: Counters) -> tuple[str, list[Update]]:
+        going, secret = without_secrets(theirs, here)
+        paths, logs = differing_paths(theirs, going), list(counters.updates())
+        self._outcome = replace(
+            self._outcome, sent=compare(theirs, going).changes, withheld=tuple(map(self._home.file, secret))
+        )
+        updates: list[Update] = [(path, None) for path in paths if path not in going.files]
+        updates += [*((path, going.read(path)) for path in paths if path in going.files), *logs]
+        return describe(theirs, going, paths)[0] if paths else "count the uses of fixes", updates
+
+    def _push(self, tip: str, message: str, updates: list[Update]) -> None:
+        if updates and not self._mark.has_pushed:
+            notify(
+                f"The first push to {self._outcome.remote} sends {_contents(updates)}. "
+                "Settings, runs and history stay here."
+            )
+        if updates and not self._dry_run:
+            commit = self._mirror.commit(one_line(well_formed(message)), updates, tip)
+            self._mark.pushing.append(commit)
+            self._mark.save(self._file)
+            self._mirror.push(commit, self._mark.branch)
+            self._mark.base, self._mark.pushing, self._mark.has_pushed = commit, [], True
+            self._mark.save(self._file)
+
+
+def _with_their_attachments(merge: Merge) -> Snapshot:
+    """Two pictures cannot stand in one file, so the other machine's is kept beside ours."""
+    copies = {}
+    for dispute in merge.disputes:
+        if dispute.kind == "file" and (data := merge.theirs.read(dispute.key)) is not None:
+            copies[names.unmerged_copy(merge.paths[dispute.key], data)] = data
+    return merge.result.with_contents(copies)
+
+
+def _contents(updates: list[Update]) -> str:
+    def noun(path: str) -> str:
+        kind = names.kind_of(path)
+        return (
+            "usage log"
+            if not kind
+            else "attachment"
+            if not names.is_note_name(path)
+            else "lesson"
+            if kind in ("knowledge", "tool-strategy")
+            else kind
+        )
+
+    nouns = Counter(
+        noun(path) for path, data in updates if data is not None and not path.endswith(names.KEEP)
+    )
+    return ", ".join(count(number, name) for name, number in nouns.most_common()) or "only removals"
