@@ -4,13 +4,19 @@ from dataclasses import dataclass
 
 from burr_md.errors import BurrError
 from burr_md.notices import notify
-from burr_md.setup.doctor import layout, links, machinery, notes
+from burr_md.setup.doctor import layout, links, machinery, merges, notes
 from burr_md.setup.doctor.finding import Finding
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.text.wording import count
 
-_MENDABLE_CHECKS = (notes.frontmatter, layout.duplicate_ids, layout.misplaced_children, links.broken_links)
+_MENDABLE_CHECKS = (
+    notes.frontmatter,
+    layout.duplicate_ids,
+    layout.misplaced_children,
+    merges.left_by_a_merge,
+    links.broken_links,
+)
 _OTHER_CHECKS = (
     notes.settings,
     notes.unreadable_files,
