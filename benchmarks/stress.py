@@ -1,4 +1,4 @@
-"""Many writers, editors, sudden death, damaged history and merged branches: how many notes are lost, doubled or cut?
+"""Many writers, editors, sudden death, damaged history, branches and machines: is any note lost, doubled or cut?
 
 Each part works on real files with real git and real processes, and counts from what is on disk. POSIX only.
 """
@@ -9,7 +9,6 @@ import multiprocessing
 import os
 import random
 import signal
-import subprocess
 import time
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -19,11 +18,12 @@ import burr_md
 from benchmarks.damage import damaged_history
 from benchmarks.editors import beside_editors
 from benchmarks.scratch import scratch_home
+from benchmarks.teams import branches, homes
 from burr_md import Store
 
 PROCESSES = multiprocessing.get_context("fork")
+HARM = ("lost", "doubled", "cut", "misplaced", "torn reads", "next command failed", "wrong")
 MIXED = ("add", "add", "edit", "edit", "reorder", "move", "move", "archive", "remove")
-NEVER_CONFLICT = ("add", "edit", "reorder", "archive")
 
 
 @dataclass(frozen=True)
@@ -180,75 +180,33 @@ def sudden_deaths(kills: int, seed: int = 0) -> Counter[str]:
         return +tally
 
 
-def git(folder: Path, *args: str) -> bool:
-    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    command = ["git", "-c", "user.name=Stress", "-c", "user.email=stress@example.com", *args]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True).returncode == 0
-
-
-def _commit(folder: Path) -> None:
-    assert git(folder, "add", "-A")
-    assert git(folder, "commit", "--allow-empty", "-m", "work")
-
-
-def merges(rounds: int, actions: tuple[str, ...], seed: int = 0) -> Counter[str]:
-    """Two branches change different cards. A card is lost if neither removed it and the merge does not have it."""
-    rng, tally = random.Random(seed), Counter()
-    with scratch_home() as scratch:
-        store, base = plant(folder := scratch / "project", rng, 16)
-        _commit(folder)
-        assert git(folder, "tag", "base")
-        for number in range(rounds):
-            titles, sides = rng.sample(list(base), len(base)), []
-            for side in range(2):
-                assert git(folder, "switch", "--discard-changes", "-C", f"side-{side}", "base")
-                sides.append(model := copy.copy(base))
-                for step in range(rng.randint(1, 5)):
-                    perform(store, draw(rng, model, titles[side::2], actions, f"new {number}.{side}.{step}"))
-                _commit(folder)
-            tally["clean" if git(folder, "merge", "--no-edit", "side-0") else "conflicted"] += 1
-            kept = {
-                t for model in sides for t in model if t not in base or all(t in other for other in sides)
-            }
-            found = cards_in(folder)
-            bodies = {title: {model[title].body for model in sides if title in model} for title in kept}
-            for title in kept:
-                newest = bodies[title] - {base[title].body if title in base else None} or bodies[title]
-                tally["lost"] += not any(body in card.body for _, card in found for body in newest)
-            assert git(folder, "reset", "--hard")
-        return +tally
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="words from the names of the parts to run; by default, all")
     parser.add_argument(
-        "--rounds", type=int, default=200, help="how many kills, and how many merges of each kind"
+        "--rounds", type=int, default=200, help="how many kills, and how many rounds of syncing"
     )
     parser.add_argument("--saves", type=int, default=10_000, help="how many saves the editors make")
+    parser.add_argument("--pairs", type=int, default=1000, help="how many pairs of branches are merged")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
+    pairs, seed = options.pairs, options.seed
     parts = {
         "16 writers x 25 changes, 2 readers": lambda: many_writers(16, 25),
-        "three editors": lambda: beside_editors(options.saves, options.seed),
+        "three editors": lambda: beside_editors(options.saves, seed),
         "each file of history damaged": damaged_history,
-        f"{options.rounds} kill -9": lambda: sudden_deaths(options.rounds, options.seed),
-        "merges: add, edit, reorder, archive": lambda: merges(options.rounds, NEVER_CONFLICT, options.seed),
-        "merges: also move and remove": lambda: merges(options.rounds, MIXED, options.seed),
+        f"{options.rounds} kill -9": lambda: sudden_deaths(options.rounds, seed),
+        "branches merged": lambda: branches.merge_pairs(pairs, seed),
+        "branches rebased": lambda: branches.merge_pairs(pairs // 5, seed, "rebase"),
+        "branches in place": lambda: branches.merge_pairs(pairs // 5, seed, in_place=True),
+        "three homes": lambda: homes.three_homes(options.rounds, seed),
     }
     failed = False
     for label, run in parts.items():
-        tally = run()
-        harm = {
-            name: tally.pop(name, 0)
-            for name in (("lost", "doubled", "cut") if label[0].isdigit() else ("lost",))
-        }
-        failed |= any(harm.values()) or bool(
-            {"misplaced", "torn reads", "next command failed"} & tally.keys()
-        )
-        print(
-            f"{label}: " + ", ".join(f"{number} {name}" for name, number in {**harm, **tally}.items()),
-            flush=True,
-        )
+        if not options.parts or any(word in label for word in options.parts):
+            tally = run()
+            failed |= any(number and name.startswith(HARM) for name, number in tally.items())
+            print(f"{label}: " + ", ".join(f"{number} {name}" for name, number in tally.items()), flush=True)
     raise SystemExit(failed)
 
 

@@ -27,6 +27,22 @@ def commit(repo, message="work"):
     git(repo, "commit", "--allow-empty", "-m", message)
 
 
+def diverge(repo, store, ours, theirs):
+    """Commit, and then do one thing on `main` and another on the branch `other`."""
+    commit(repo)
+    git(repo, "switch", "-c", "other")
+    theirs(store)
+    commit(repo, "their work")
+    git(repo, "switch", "main")
+    ours(store)
+    commit(repo, "our work")
+
+
+def retype(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks import stress
+from benchmarks.teams import branches, homes
 
 # The stress script forks, which Python warns of in a test runner that has threads.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -25,9 +26,12 @@ def test_damaged_history_costs_no_note():
     assert stress.damaged_history(every=7).keys() == {"set aside", "harmless"}
 
 
-def test_branches_that_add_edit_reorder_and_archive_merge_cleanly():
-    assert stress.merges(15, stress.NEVER_CONFLICT) == {"clean": 15}
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("operation", ["merge", "rebase"])
+def test_random_branches_end_as_the_model_says_or_are_reported(operation, in_place):
+    tally = branches.merge_pairs(5, len(operation) + 2 * in_place, operation, in_place=in_place)
+    assert {"git stopped", "agreeing, as the model says"} <= tally.keys() <= branches.GOOD
 
 
-def test_branches_that_also_move_and_remove_lose_no_card():
-    assert stress.merges(15, stress.MIXED).keys() <= {"clean", "conflicted"}
+def test_three_homes_that_are_killed_while_they_sync_end_the_same():
+    assert {"writes", "syncs"} <= homes.three_homes(12).keys() <= homes.GOOD

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import burr_md
 from benchmarks.scratch import scratch_home
-from benchmarks.speed import linked, peers
+from benchmarks.speed import branches, linked, peers
 from benchmarks.speed.corpus import make_cards
 from benchmarks.speed.timing import Timing, in_turn, summary, timed
 from benchmarks.speed.work import Project
@@ -36,6 +36,9 @@ _RATIOS = (
     ("hook after a success", _PYTHON),
     ("hook after a success, piped", _PYTHON),
     ("hook after a failure", "search, with playbooks"),
+    ("merge", "add, beside merge"),
+    ("review", "add, beside merge"),
+    ("review of two commits", "add, beside merge"),
     ("in place: links", "in place: read"),
     ("in place: list --tag", "in place: read"),
     ("in place: read beside node_modules", "in place: read"),
@@ -86,6 +89,9 @@ def measure(projects: list[Project], options: argparse.Namespace) -> Results:
             crowded = linked.make_vault(folder / "crowded", cards, packages=3 * len(cards))
             for tasks in (linked.reading(plain, crowded), linked.writing(plain)):
                 results |= in_turn(tasks, options.rounds)
+            results |= in_turn(
+                branches.diverging(Project(folder / "team", cards_file, cards)), options.rounds
+            )
         if len(cards) == options.model:
             results |= project.with_model(options.rounds)
         if len(cards) == options.wear:

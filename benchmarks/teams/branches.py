@@ -148,7 +148,7 @@ def merge_pairs(
             verdict, stopped = _judge(store, operation, base, branches)
             tally.update(
                 [
-                    verdict if verdict in GOOD else f"{verdict} (seed {seed}, pair {number})",
+                    verdict if verdict in GOOD else f"wrong: {verdict} (seed {seed}, pair {number})",
                     *["git stopped"] * stopped,
                 ]
             )
@@ -168,7 +168,7 @@ def _judge(store: Store, operation: str, base: Tree, branches: list[Branch]) -> 
         if disputed and not (disputed - {"a loop"} <= reported if stopped and reported else reported):
             return "disagreeing, not reported", stopped
         if not disputed and (reported or strays or not model.is_as_expected(found, merged)):
-            return "agreeing, but reported" if reported else "agreeing, but wrong", stopped
+            return "agreeing, but reported" if reported else "agreeing, but not as the model says", stopped
         if not disputed and not store.roots.in_place and not model.keeps_order(found, base, branches):
             return "agreeing, but out of order", stopped
         outcomes.append(list(found.items()))

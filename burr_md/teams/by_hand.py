@@ -8,6 +8,7 @@ from burr_md.store.history.merge.dispute import IN_THE_TEXT, Choice, Dispute
 from burr_md.store.history.merge.files import has_markers, without_markers
 from burr_md.store.history.merge.relinking import moved
 from burr_md.store.history.merge.stores import Merge
+from burr_md.store.layout import names
 from burr_md.store.notes.facts import claimed_id
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.teams.disagreements import file_of
@@ -117,6 +118,17 @@ class HandEdits:
         """Where each file lies that the person has touched, once their edits are laid over `merge`."""
         texts = {key: merge.path(key) or path for key, path in self._texts.items()}
         return {**texts, **self._places}
+
+    def to_stage(self, merge: Merge, staged: set[str]) -> set[str]:
+        """What a person has not committed is staged only with a note that the merge is about, or a disputed branch."""
+        cards = (merge.result.tree.at(merge.path(dispute.key) or "") for dispute in merge.disputes)
+        folders = tuple(f"{folder}/" for card in cards if card for folder in card.folders)
+        paths = {path for path in self._strangers if names.base_name(path) == names.KEEP}
+        for key, path in self.paths_of(merge).items():
+            before = {merge.path(key) or "", merge.ours.path(key) or ""}
+            if before & staged or (key in self._places and any(each.startswith(folders) for each in before)):
+                paths |= {*before, path or ""}
+        return paths - {""}
 
     def over(self, merge: Merge, choice: Choice | None) -> Snapshot:
         """The result of a merge of the same sides, with the person's edits. `choice` decides the markers in them."""

@@ -113,11 +113,8 @@ class _Settlement:
         change.may_be_committed = False
         change.commit()
         note_run(self._store, self._stop, change.entry, self._choice)
-        # What a person has not committed is staged only if the merge is about that note.
         paths = self._stale | self._unmerged
-        paths |= {
-            path for key, path in by_hand.items() if path and {merge.path(key), merge.ours.path(key)} & paths
-        }
+        paths |= self._hand.to_stage(merge, paths)
         keys = {file_of(merge, dispute) for dispute in self._disputes if not self._choice}
         unmerged = {
             git_path(by_hand.get(key) or merge.path(key) or ""): [

@@ -108,7 +108,7 @@ def _sides(checkout: Checkout, refs: dict[str, str], unmerged: list[Staged]) -> 
 
 def _fit(checkout: Checkout, base: str, commit: str, unmerged: list[Staged]) -> int:
     """How many of the unmerged rows this pair of commits would explain. Git records neither a stash nor a mainline."""
-    fields = ask_checkout(checkout.top, "diff-tree", "-rz", "--no-abbrev", base, commit).split("\0")
+    fields = ask_checkout(checkout.top, "diff-tree", "-r", "-z", "--no-abbrev", base, commit).split("\0")
     changes = {path: facts.split()[2:4] for facts, path in zip(fields[::2], fields[1::2], strict=False)}
     objects = {(stage, each) for pair in changes.values() for stage, each in zip((1, 3), pair, strict=True)}
     added = {path for path, (old, _) in changes.items() if not old.strip("0")}

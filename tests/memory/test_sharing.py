@@ -5,7 +5,7 @@ from burr_md import BurrError
 from burr_md.memory.browsing import forget, list_memory
 from burr_md.memory.sharing import promote, share
 from burr_md.recall.offering import fix_for
-from tests.support import files
+from tests.support import commit, files, git, retype
 
 
 def resolve(store, error="OperationalError: database is locked", **more):
@@ -26,11 +26,50 @@ def test_a_shared_playbook_is_redacted_again_and_shown_once(store):
     assert files(store) == before
 
 
-def test_sharing_never_overwrites_a_copy_whose_fix_has_changed(store):
-    copy = share(store, resolve(store).id)
-    copy.path.write_text(copy.path.read_text().replace("Close it.", "The team's better fix."))
-    assert share(store, copy.id).id != copy.id
-    assert "better fix" in copy.path.read_text()
+@pytest.mark.parametrize("command", [share, promote])
+def test_copies_that_have_diverged_are_one_hit_and_are_merged(store, command):
+    own = resolve(store)
+    team = share(store, own.id)
+    for number in "12":
+        retype(team.path, "\n\n## Verification", f" Team{number}.\n\n## Verification")
+        retype(own.path, "\n\n## Fix", f" Mine{number}.\n\n## Fix")
+        for query in ("database is locked", f"mine{number}", f"team{number}"):
+            assert [hit.id for hit in burr_md.search(store, query)] == [own.id]
+        assert command(store, own.id).id == own.id
+        assert own.path.read_text() == team.path.read_text()
+    assert "An open cursor. Mine1. Mine2.\n\n## Fix\n\nClose it. Team1. Team2.\n" in team.path.read_text()
+
+
+def test_a_passage_that_both_copies_changed_is_kept_in_both_versions(store, notices):
+    own = resolve(store)
+    team = share(store, own.id)
+    retype(team.path, "Close it.", "The team's fix.")
+    retype(own.path, "Close it.", "My fix.")
+    share(store, own.id)
+    assert "## Fix\n\nThe team's fix.\nMy fix.\n" in team.path.read_text() == own.path.read_text()
+    assert f"burr edit {own.id}" in notices[0]
+
+
+def test_what_redaction_keeps_from_the_team_stays_in_ones_own_copy(store):
+    own = resolve(store)
+    team = share(store, own.id)
+    retype(own.path, "An open cursor.", "Ask ops@example.com.")
+    retype(team.path, "Close it.", "Close it twice.")
+    share(store, own.id)
+    assert own.path.read_text().replace("ops@example.com", "[EMAIL]") == team.path.read_text()
+    assert "ops@example.com" in own.path.read_text()
+    assert "twice" in own.path.read_text()
+
+
+def test_in_a_fresh_clone_the_projects_commits_show_what_the_team_changed(store, repo, tmp_path):
+    own = resolve(store)
+    team = share(store, own.id)
+    commit(repo)
+    retype(team.path, "Close it.", "The team's better fix.")
+    commit(repo)
+    git(tmp_path, "clone", str(repo), "clone")
+    share(burr_md.open_store(tmp_path / "clone"), own.id)
+    assert own.path.read_text() == team.path.read_text()
 
 
 def test_promote_takes_an_id_a_path_or_the_newest(store):

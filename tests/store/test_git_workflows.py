@@ -5,17 +5,7 @@ import pytest
 import burr_md
 from burr_md import BurrError
 from burr_md.changes.log import diff, log
-from tests.support import commit, files, git, git_state, grow, shape, write
-
-
-def diverge(repo, store, ours, theirs):
-    commit(repo)
-    git(repo, "switch", "-c", "other")
-    theirs(store)
-    commit(repo)
-    git(repo, "switch", "main")
-    ours(store)
-    commit(repo)
+from tests.support import commit, diverge, files, git, git_state, grow, shape, write
 
 
 def test_branches_that_add_reorder_retitle_and_archive_merge_to_one_order_either_way(store, repo):

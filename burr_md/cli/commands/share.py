@@ -10,7 +10,7 @@ def share(
     playbook: Annotated[str, Argument(metavar="ID", help="A playbook in the home store.")],
     as_json: AsJson = False,
 ) -> None:
-    """Copy a playbook from the home store into this project."""
+    """Copy a playbook from the home store into this project, or merge the two copies."""
     report_saved(sharing.share(nearest_store(), playbook), as_json)
 
 

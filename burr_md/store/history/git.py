@@ -7,7 +7,7 @@ commands that write history or ask about the user's repository are run directly.
 import os
 import shutil
 import threading
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
@@ -162,6 +162,19 @@ def ask_checkout(top: Path, *args: str, stdin: bytes = b"") -> str:
         return os.fsdecode(run_in_checkout(top, *args, stdin=[stdin])).strip()
     except BurrError:
         return ""
+
+
+def read_objects(git: Callable[..., bytes], object_ids: Collection[str]) -> dict[str, bytes]:
+    """The bytes of some blobs. `git` runs a command in the repository that has them."""
+    output = git("cat-file", "--batch", stdin=["\n".join(object_ids).encode()]) if object_ids else b""
+    found, at = {}, 0
+    for object_id in object_ids:
+        start = output.index(b"\n", at) + 1
+        if len(header := output[at:start].split()) != 3:
+            raise GitError("cat-file", f"{object_id} is missing")
+        at = start + int(header[2]) + 1
+        found[object_id] = output[start : at - 1]
+    return found
 
 
 def _run(

@@ -39,7 +39,7 @@ class History:
         self._lock = lock
         self._entries: dict[str, Entry] = {}
 
-    def _git(self, *args: str, stdin: Iterable[bytes] | None = None) -> bytes:
+    def git(self, *args: str, stdin: Iterable[bytes] | None = None) -> bytes:
         self._require_own_config()
         return run_private(self.path, *args, stdin=stdin, lock=self._lock)
 
@@ -83,8 +83,8 @@ class History:
         stream = (piece for entry, updates in commits for piece in _commit_stream(entry, updates, ""))
         self._import(stream, "--force")
         (self.path / "packed-refs").unlink(missing_ok=True)
-        self._git("repack", "-a", "-d", "-q")
-        self._git("prune", "--expire=now")
+        self.git("repack", "-a", "-d", "-q")
+        self.git("prune", "--expire=now")
 
     def _import(self, stream: Iterable[bytes], *options: str) -> None:
         # Locks left by a killed git are safe to clear: a live one would still be holding the store's lock.
@@ -98,13 +98,13 @@ class History:
             for leftover in self.path.glob(pattern):
                 leftover.unlink(missing_ok=True)
         # With --done, a stream that ends early because burr died commits nothing.
-        self._git("fast-import", "--quiet", "--done", *options, stdin=chain(stream, [b"done\n"]))
+        self.git("fast-import", "--quiet", "--done", *options, stdin=chain(stream, [b"done\n"]))
 
     def compact(self) -> None:
         """Pack when there are about a thousand loose objects, as judged from 16 of their 256 folders."""
         objects = self.path / "objects"
         if len([*objects.glob("1?/*")]) > 64 or len([*objects.glob("pack/*.pack")]) > 16:
-            self._git("repack", "-d", "-q", "--geometric=2")
+            self.git("repack", "-d", "-q", "--geometric=2")
             for leftover in [*objects.glob("*/tmp_*"), *objects.glob("pack/.tmp-*")]:
                 leftover.unlink(missing_ok=True)
             disk.sweep(
@@ -113,7 +113,7 @@ class History:
 
     def is_sound(self) -> bool:
         try:
-            self._git("fsck", "--no-dangling", "--no-progress")
+            self.git("fsck", "--no-dangling", "--no-progress")
         except GitError:
             return False
         return bool(self.head()) or not any(self.path.glob("objects/*/*"))

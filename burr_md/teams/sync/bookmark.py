@@ -36,9 +36,9 @@ class Bookmark:
     def save(self, file: Path) -> None:
         disk.replace_file(file, json.dumps(asdict(self)).encode(), 0o600)
 
-    def catch_up(self, mirror: Mirror, tip: str, history: History | None) -> None:
+    def catch_up(self, mirror: Mirror, tip: str, history: History) -> None:
         """If the remote has been replaced or rewritten, what it has lost does not count as removed."""
-        if self.pulling and history:
+        if self.pulling:
             since = takewhile(lambda entry: entry.time >= self.pulling_since, history.entries())
             if any(entry.summary.endswith(mark_of(self.pulling)) for entry in since):
                 self.base = self.pulling

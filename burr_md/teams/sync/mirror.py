@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from burr_md.errors import BurrError
-from burr_md.store.history.git import GitError, run_online, run_private
+from burr_md.store.history.git import GitError, read_objects, run_online, run_private
 from burr_md.store.history.repository import Update, commit_stream
 from burr_md.store.layout import disk
 from burr_md.text.dates import timestamp
@@ -76,15 +76,7 @@ class Mirror:
         }
 
     def read(self, object_ids: Collection[str]) -> dict[str, bytes]:
-        output = (
-            self._git("cat-file", "--batch", stdin=["\n".join(object_ids).encode()]) if object_ids else b""
-        )
-        found, at = {}, 0
-        for object_id in object_ids:
-            start = output.index(b"\n", at) + 1
-            at = start + int(output[at:start].split()[2]) + 1
-            found[object_id] = output[start : at - 1]
-        return found
+        return read_objects(self._git, object_ids)
 
     def commit(self, message: str, updates: Iterable[Update], parent: str) -> str:
         stream = commit_stream(_OUTGOING, message, timestamp(), updates, parent)

@@ -6,8 +6,9 @@ purged here can be pushed later. The store is locked only while it is merged, ne
 
 import os
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from burr_md.errors import BurrError, InputError
 from burr_md.notices import notify
@@ -45,6 +46,14 @@ class Synced:
     withheld: tuple[Path, ...] = ()
 
 
+class _Exchange(NamedTuple):
+    result: Snapshot
+    moves: dict[str, str]
+    message: str
+    updates: list[Update]
+    outcome: Synced
+
+
 def sync(store: Store, remote: str | None = None, *, dry_run: bool = False) -> Synced:
     """Bring the home store and a git remote into step. `remote` is needed once on each machine."""
     require_git()
@@ -77,6 +86,7 @@ class _Sync:
     def __init__(self, home: Store, mirror: Mirror, file: Path, dry_run: bool) -> None:
         self._home, self._mirror, self._file, self._dry_run = home, mirror, file, dry_run
         self._mark, self._outcome = Bookmark.load(file), Synced(shown(mirror.address))
+        self._has_announced = False
 
     def run(self) -> Synced:
         mirror, mark = self._mirror, self._mark
@@ -86,10 +96,10 @@ class _Sync:
         for _ in range(_ATTEMPTS):
             tip = mirror.tip(mark.branch)
             require_a_store(mirror, files := mirror.files(tip))
-            counters = Counters(self._home, mirror, files)
-            message, updates = self._exchange(tip, files, counters)
+            exchange = self._exchange(tip, files, Counters(self._home, mirror, files))
+            self._outcome = exchange.outcome
             try:
-                self._push(tip, message, updates)
+                self._push(tip, exchange.message, exchange.updates)
                 return self._outcome
             except RemoteError as refusal:
                 try:
@@ -102,54 +112,46 @@ class _Sync:
         raise BurrError("Other machines kept pushing first.", "Nothing is lost. Run `burr sync` again.")
 
     @retrying
-    def _exchange(self, tip: str, files: dict[str, Stored], counters: Counters) -> tuple[str, list[Update]]:
-        """Take the remote's commit in. Returns the message and the updates of the commit that is to follow it."""
+    def _exchange(self, tip: str, files: dict[str, Stored], counters: Counters) -> _Exchange:
+        """Take the remote's commit in, and work out the one that is to follow it."""
+        mark = self._mark
         if self._dry_run:
-            now = self._home.refresh()
-            theirs, merge = self._merged(tip, files, now, History(self._home.local / "history"))
-            self._note_received(merge)
-            return self._outgoing(theirs, merge.result, counters)
+            return self._work_out(tip, files, counters, self._home.refresh())
         with self._home.change() as change:
-            theirs, merge = self._merged(tip, files, now := change.snapshot, change.history)
-            result = _with_their_attachments(merge)
-            self._mark.pulling, self._mark.pulling_since = tip, timestamp()
-            self._mark.save(self._file)
-            change.become(result, merge.moves())
+            exchange = self._work_out(tip, files, counters, now := change.snapshot)
+            mark.pulling, mark.pulling_since = tip, timestamp()
+            mark.save(self._file)
+            change.become(result := exchange.result, exchange.moves)
             change.commit(f"sync: {describe(now, result, differing_paths(now, result))[0]} {mark_of(tip)}")
-            self._mark.base, self._mark.pulling = tip, ""
-            self._mark.save(self._file)
-            self._note_received(merge)
-            counters.take_in()
-            return self._outgoing(theirs, change.result, counters)
+            mark.base, mark.pulling = tip, ""
+            mark.save(self._file)
+        counters.take_in()
+        return exchange
 
-    def _merged(
-        self, tip: str, files: dict[str, Stored], now: Snapshot, history: History | None
-    ) -> tuple[Snapshot, Merge]:
+    def _work_out(self, tip: str, files: dict[str, Stored], counters: Counters, now: Snapshot) -> _Exchange:
+        """All that reads a note happens here, before any file moves."""
         mark, mirror = self._mark, self._mirror
-        mark.catch_up(mirror, tip, history)
+        mark.catch_up(mirror, tip, History(self._home.local / "history"))
         theirs = notes_in(mirror, files, now)
         base = theirs if mark.base == tip else notes_in(mirror, mirror.files(mark.base), now)
-        return theirs, Merge(base, now, theirs, labels=_LABELS)
-
-    def _note_received(self, merge: Merge) -> None:
-        self._outcome = replace(
-            self._outcome,
-            received=(*self._outcome.received, *compare(merge.ours.snapshot, merge.result).changes),
-            disagreements=(*self._outcome.disagreements, *(in_words(merge, each) for each in merge.disputes)),
-        )
-
-    def _outgoing(self, theirs: Snapshot, here: Snapshot, counters: Counters) -> tuple[str, list[Update]]:
-        going, secret = without_secrets(theirs, here)
-        paths, logs = differing_paths(theirs, going), list(counters.updates())
-        self._outcome = replace(
-            self._outcome, sent=compare(theirs, going).changes, withheld=tuple(map(self._home.file, secret))
-        )
+        result = _with_their_attachments(merge := Merge(base, now, theirs, labels=_LABELS))
+        going, secret = without_secrets(theirs, result)
+        paths = differing_paths(theirs, going)
         updates: list[Update] = [(path, None) for path in paths if path not in going.files]
-        updates += [*((path, going.read(path)) for path in paths if path in going.files), *logs]
-        return describe(theirs, going, paths)[0] if paths else "count the uses of fixes", updates
+        updates += [*((path, going.read(path)) for path in paths if path in going.files), *counters.updates()]
+        outcome = Synced(
+            self._outcome.remote,
+            (*self._outcome.received, *compare(now, result).changes),
+            compare(theirs, going).changes,
+            (*self._outcome.disagreements, *(in_words(merge, each) for each in merge.disputes)),
+            tuple(map(self._home.file, secret)),
+        )
+        message = describe(theirs, going, paths)[0] if paths else "count the uses of fixes"
+        return _Exchange(result, merge.moves(), message, updates, outcome)
 
     def _push(self, tip: str, message: str, updates: list[Update]) -> None:
-        if updates and not self._mark.has_pushed:
+        if updates and not self._mark.has_pushed and not self._has_announced:
+            self._has_announced = True
             notify(
                 f"The first push to {self._outcome.remote} sends {_contents(updates)}. "
                 "Settings, runs and history stay here."

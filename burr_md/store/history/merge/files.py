@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -44,15 +43,10 @@ class MergedFile(NamedTuple):
 
     def marked(self, our_name: str, their_name: str) -> bytes:
         """With both versions of each clash, between markers such as git writes."""
-
-        def both(each: Stretch) -> list[str]:
-            return [f"<<<<<<< {our_name}", *each.ours, "=======", *each.theirs, f">>>>>>> {their_name}"]
-
-        return self.joined(both)
-
-    def joined(self, both: Callable[[Stretch], list[str]]) -> bytes:
-        stretches = side_by_side(_lines(self.ours), _lines(self.theirs))
-        lines = [line for each in stretches for line in (both(each) if each.is_disputed else each.ours)]
+        lines = []
+        for ours, theirs in side_by_side(_lines(self.ours), _lines(self.theirs)):
+            both = [f"<<<<<<< {our_name}", *ours, "=======", *theirs, f">>>>>>> {their_name}"]
+            lines += ours if ours == theirs else both
         with suppress(BurrError):
             return _as_file(lines, self.ours)
         return well_formed("\n".join([*lines, ""])).encode()

@@ -26,6 +26,7 @@ class Places:
             self.spot(key)
         while self._break_a_loop() or self._keep_parents():
             pass
+        self._keep_whole_branches()
         while self._rename_a_rival():
             self._paths.clear()
 
@@ -197,6 +198,24 @@ class Places:
             self._spots[child] = spot
         else:
             self._gone.add(file)
+
+    def _keep_whole_branches(self) -> None:
+        """If a card's removal does not stand, nor does that of what went with it."""
+        kept = {key for key, kind in self._disputes if kind in ("removed", "children")} - self._gone
+        for side in self._changes if kept else ():
+            for _, key in sorted((path.count("/"), key) for key in self._gone if (path := side.path(key))):
+                cards = (side.note(each) for each in self._upwards(key) if each.endswith("/"))
+                parent = next(
+                    (
+                        side.key(card.key)
+                        for card in cards
+                        if card and card.path not in (None, side.path(key))
+                    ),
+                    None,
+                )
+                if parent in kept:
+                    self._gone.remove(key)
+                    kept.add(key)
 
     def _rename_a_rival(self) -> bool:
         """Each side may have given the same name to another file. The one that came there later gets a number."""
