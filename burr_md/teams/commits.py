@@ -1,9 +1,8 @@
 """The store as it is in the commits of the user's repository."""
 
 import os
-import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -20,8 +19,6 @@ from burr_md.store.read.snapshot import Snapshot
 
 Listing = dict[str, str]  # git's id for each file, by its path in the store
 
-_FILE = re.compile(r"100\d{3} blob (\w+)\t([^\0]*)\0|[^\0]*\0")  # the second form is a link or a submodule
-
 
 def require_checkout(store: Layout) -> Checkout:
     require_git()
@@ -37,6 +34,7 @@ class Commits:
     def __init__(self, store: Layout, now: Snapshot) -> None:
         self._store, self._now, self.checkout = store, now, require_checkout(store)
         self._root, self._cards = (self._prefix(folder) for folder in (store.root, store.roots.cards))
+        self._first: tuple[str, Listing] | None = None
         self._contents: dict[str, bytes] = {}  # by blob id
         self._blobs: dict[
             str, str | None
@@ -50,17 +48,35 @@ class Commits:
         """An empty `rev` has no files. Some of those listed may be none of burr's."""
         if not rev:
             return {}
-        folders = (prefix or "." for prefix in (self._root, self._cards))
-        output = run_in_checkout(
-            self.checkout.top, "--literal-pathspecs", "ls-tree", "-rz", rev, "--", *folders
-        )
-        root, cards, files = self._root, self._cards, {}
-        for object_id, path in _FILE.findall(os.fsdecode(output)):
-            if path and path.startswith(cards) and (cards or not path.startswith(root)):
-                files[f"cards/{path[len(cards) :]}"] = object_id
-            elif path and not path.startswith("cards/", len(root)):
-                files[path[len(root) :]] = object_id
+        folders = [prefix or "." for prefix in (self._root, self._cards)]
+        git = partial(run_in_checkout, self.checkout.top, "--literal-pathspecs")
+        if self._first is None:
+            rows = os.fsdecode(git("ls-tree", "-rz", rev, "--", *folders)).split("\0")
+            self._first = (
+                rev,
+                self._in_store(row[12:].split("\t", 1) for row in rows if row.startswith("100")),
+            )
+            return dict(self._first[1])
+        # Two commits differ in few files, and git finds those without reading the others.
+        fields = os.fsdecode(
+            git("diff-tree", "-r", "-z", "--no-abbrev", self._first[0], rev, "--", *folders)
+        ).split("\0")
+        changes = ((facts.split(), path) for facts, path in zip(fields[::2], fields[1::2], strict=False))
+        changed = self._in_store((facts[3] * facts[1].startswith("100"), path) for facts, path in changes)
+        files = self._first[1] | changed
+        for path in (path for path, object_id in changed.items() if not object_id):
+            del files[path]
         return files
+
+    def _in_store(self, files: Iterable[Sequence[str]]) -> Listing:
+        """Given ids and paths in the repository. Only ordinary files count, whose mode starts with 100."""
+        root, cards, found = self._root, self._cards, {}
+        for object_id, path in files:
+            if path.startswith(cards) and (cards or not path.startswith(root)):
+                found[f"cards/{path[len(cards) :]}"] = object_id
+            elif not path.startswith("cards/", len(root)):
+                found[path[len(root) :]] = object_id
+        return found
 
     def snapshots(self, listings: Sequence[Listing]) -> list[Snapshot]:
         """One for each listing, and last the files now.
