@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from burr_md.store.layout import logs, names
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.names import EVIDENCE
-from burr_md.teams.sync.mirror import Mirror, Stored
+from burr_md.teams.sync.mirror import Mirror, RemoteFile
 
 _LIMIT = 5 * 1024 * 1024
 _FIELDS = ("time", "use", "occasion")
 
 
 class Counters:
-    def __init__(self, store: Layout, mirror: Mirror, remote: dict[str, Stored]) -> None:
+    def __init__(self, store: Layout, mirror: Mirror, remote: dict[str, RemoteFile]) -> None:
         files = (f"{EVIDENCE}/{file.name}" for file in store.root.glob(f"{EVIDENCE}/*"))
         self._store = store
         self._here = {path: _lines(logs.read(store.root / path, "use")) for path in files if _is_log(path)}

@@ -5,12 +5,12 @@ import os
 from burr_md.errors import BurrError
 from burr_md.store.layout import disk, names
 from burr_md.store.read.snapshot import Snapshot
-from burr_md.teams.sync.mirror import Mirror, Stored, shown
+from burr_md.teams.sync.mirror import Mirror, RemoteFile, shown
 
 _OUR_FOLDERS = {path.partition("/")[0] for path in (*names.FOLDERS, names.EVIDENCE)}
 
 
-def require_a_store(mirror: Mirror, files: dict[str, Stored]) -> None:
+def require_a_store(mirror: Mirror, files: dict[str, RemoteFile]) -> None:
     """A repository that was made for the purpose may have a README. One with other folders is something else."""
     folders = {path.partition("/")[0] for path in files if "/" in path and path[0] != "."}
     if folders and not folders & _OUR_FOLDERS:
@@ -20,7 +20,7 @@ def require_a_store(mirror: Mirror, files: dict[str, Stored]) -> None:
         )
 
 
-def notes_in(mirror: Mirror, files: dict[str, Stored], now: Snapshot) -> Snapshot:
+def notes_in(mirror: Mirror, files: dict[str, RemoteFile], now: Snapshot) -> Snapshot:
     """The settings stay as they are here: they could make burr commit in this machine's projects."""
     listing = {
         path: each.object_id
@@ -32,7 +32,7 @@ def notes_in(mirror: Mirror, files: dict[str, Stored], now: Snapshot) -> Snapsho
     return now.with_contents({path: contents.get(listing.get(path, "")) for path in paths})
 
 
-def _is_acceptable(path: str, file: Stored) -> bool:
+def _is_acceptable(path: str, file: RemoteFile) -> bool:
     is_a_name = max(map(len, os.fsencode(path).split(b"/"))) <= 255 and not (
         os.name == "nt" and {"\\", ":"} & set(path)
     )

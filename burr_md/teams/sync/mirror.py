@@ -23,7 +23,7 @@ class RemoteError(BurrError):
     """The remote cannot be reached, or has refused."""
 
 
-class Stored(NamedTuple):
+class RemoteFile(NamedTuple):
     object_id: str
     size: int
     is_file: bool  # as opposed to a link or a submodule
@@ -68,10 +68,10 @@ class Mirror:
         """The newest commit that both descend from, or ""."""
         return self._answer("merge-base", commit, other) if commit and other else ""
 
-    def files(self, commit: str) -> dict[str, Stored]:
+    def files(self, commit: str) -> dict[str, RemoteFile]:
         rows = _ROW.findall(os.fsdecode(self._git("ls-tree", "-rlz", commit))) if commit else []
         return {
-            path: Stored(object_id, int(size) if size.isdigit() else 0, mode.startswith("100"))
+            path: RemoteFile(object_id, int(size) if size.isdigit() else 0, mode.startswith("100"))
             for mode, object_id, size, path in rows
         }
 

@@ -25,7 +25,7 @@ from burr_md.teams.reviewing import CardChange, compare
 from burr_md.teams.sync.bookmark import Bookmark, mark_of
 from burr_md.teams.sync.counters import Counters
 from burr_md.teams.sync.incoming import notes_in, require_a_store
-from burr_md.teams.sync.mirror import Mirror, RemoteError, Stored, shown
+from burr_md.teams.sync.mirror import Mirror, RemoteError, RemoteFile, shown
 from burr_md.teams.sync.outgoing import without_secrets
 from burr_md.text.dates import timestamp
 from burr_md.text.encoding import well_formed
@@ -112,7 +112,7 @@ class _Sync:
         raise BurrError("Other machines kept pushing first.", "Nothing is lost. Run `burr sync` again.")
 
     @retrying
-    def _exchange(self, tip: str, files: dict[str, Stored], counters: Counters) -> _Exchange:
+    def _exchange(self, tip: str, files: dict[str, RemoteFile], counters: Counters) -> _Exchange:
         """Take the remote's commit in, and work out the one that is to follow it."""
         mark = self._mark
         if self._dry_run:
@@ -128,7 +128,9 @@ class _Sync:
         counters.take_in()
         return exchange
 
-    def _work_out(self, tip: str, files: dict[str, Stored], counters: Counters, now: Snapshot) -> _Exchange:
+    def _work_out(
+        self, tip: str, files: dict[str, RemoteFile], counters: Counters, now: Snapshot
+    ) -> _Exchange:
         """All that reads a note happens here, before any file moves."""
         mark, mirror = self._mark, self._mirror
         mark.catch_up(mirror, tip, History(self._home.local / "history"))
