@@ -3,7 +3,7 @@ import time
 import pytest
 
 import burr_md
-from burr_md.redaction import Redactor
+from burr_md.redaction import Redactor, find_secrets
 from tests.support import git
 
 # Put together at run time, so that no scanner takes this file for a leak.
@@ -288,3 +288,8 @@ def test_no_redact_keeps_a_card_as_typed(store, burr):
 )
 def test_a_name_in_another_locales_case_still_gives_a_secret_away(text):
     assert "hunter2" not in Redactor(personal=False)(text)
+
+
+@pytest.mark.parametrize("link", ["[[questions-e446d5d4#Can I|it]]", "[it](questions-e446d5d4.md#Can)"])
+def test_a_link_to_a_heading_is_no_secret_near_the_word_password(link):
+    assert list(find_secrets(f"If you forget your password, see {link}.")) == []

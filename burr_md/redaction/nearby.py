@@ -26,6 +26,10 @@ def near_names(text: str) -> Iterator[tuple[int, int]]:
             if piece.start() >= end:
                 break
             value, end = piece[0].rstrip(".:"), max(end, piece.end())
+            if text.endswith(
+                ("[[", "]("), 0, piece.start()
+            ):  # a link's name and heading would look scrambled together
+                value = value.partition("#")[0]
             if _is_unmistakable(value) and not _has_other_name(text, piece.start()):
                 yield piece.start(), piece.start() + len(value)
         done = end

@@ -7,6 +7,7 @@ from burr_md.store.history.describe import differing_paths
 from burr_md.store.history.merge.dispute import IN_THE_TEXT, Choice, Dispute
 from burr_md.store.history.merge.files import has_markers, without_markers
 from burr_md.store.history.merge.relinking import moved
+from burr_md.store.history.merge.sides import Side
 from burr_md.store.history.merge.stores import Merge
 from burr_md.store.layout import names
 from burr_md.store.notes.facts import claimed_id
@@ -51,11 +52,10 @@ class HandEdits:
         self._merge, self._now = merge, now
         self._merged_keys = {path: key for key, path in merge.paths.items()}
         self._texts: dict[str, str] = {}  # by key, the path that has the person's text
-        self._places: dict[
-            str, str | None
-        ] = {}  # by key, where the person put the file, or None if they removed it
+        self._places: dict[str, str | None] = {}  # by key, where they put the file; None if they removed it
         self._strangers: list[str] = []  # files that no side has
-        edited = differing_paths(left, now)
+        self._since = Side(left, now)
+        edited = self._since.changed
         lying: dict[str | None, list[str]] = {}
         for path in sorted(
             {*edited, *differing_paths(now, merge.result), *self._merged_keys} & now.files.keys()
@@ -100,7 +100,9 @@ class HandEdits:
         for side in (merge.ours, merge.theirs) if note else ():
             if note and (same := side.snapshot.tree.with_id(claimed_id(path, note.facts))) and same.path:
                 return side.key(same.path)
-        return None
+        # A note with no id may have been moved since.
+        earlier = self._since.key(path) if snapshot is self._now else path
+        return self._key_at(earlier, self._since.base) if earlier != path and earlier[0] != "+" else None
 
     def settles(self, dispute: Dispute) -> bool:
         if dispute.kind in IN_THE_TEXT:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from burr_md.errors import BurrError
-from burr_md.store.history.checkout import store_path
+from burr_md.store.history.checkout import Staged, store_path
 from burr_md.store.history.git import require_git, run_in_checkout, without_configured_hooks
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.folders import Layout
@@ -43,6 +43,9 @@ class Commits:
     def git_path(self, path: str) -> str:
         inner = path.removeprefix(f"{names.CARDS}/")
         return self._root + path if inner == path else self._cards + inner
+
+    def paths_of(self, rows: Iterable[Staged]) -> set[str]:
+        return {path for row in rows if (path := store_path(self._store, self.checkout, row.path))}
 
     def listing(self, rev: str) -> Listing:
         """An empty `rev` has no files. Some of those listed may be none of burr's."""

@@ -1,22 +1,21 @@
 """`burr merge`: settling the store's conflicts by card, after git has stopped."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
 from burr_md.errors import InputError
-from burr_md.store.history.checkout import Staged, index_rows, store_path
+from burr_md.store.history.checkout import index_rows, resolved
 from burr_md.store.history.describe import differing_paths
 from burr_md.store.history.merge.dispute import IN_THE_TEXT, Choice
 from burr_md.store.history.merge.stores import Merge
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
+from burr_md.teams import stash
 from burr_md.teams.by_hand import HandEdits, as_git_left_it
-from burr_md.teams.commits import Commits, Listing, require_checkout
+from burr_md.teams.commits import Commits, require_checkout
 from burr_md.teams.disagreements import Disagreement, file_of, in_words
 from burr_md.teams.receipt import earlier_run, note_run
 from burr_md.teams.reviewing import CardChange, compare
@@ -63,11 +62,20 @@ class _Settlement:
     def __init__(self, store: Store, stop: Stop, snapshot: Snapshot, choice: Choice | None) -> None:
         self._store, self._stop, self._commits = store, stop, Commits(store, snapshot)
         self._listings = [self._commits.listing(rev) for rev in (stop.base, stop.ours, stop.theirs)]
-        self._listings[1] |= self._staged_before_the_pop()
-        left_listing = self._commits.listing(stop.left) if stop.left else snapshot.files
-        base, ours, theirs, left, self._now = self._commits.snapshots([*self._listings, left_listing])
+        written_by_git = self._commits.listing(stop.left) if stop.left else dict(snapshot.files)
+        if stop.operation == STASH_POP:
+            self._listings[1] |= stash.staged_before(self._commits, stop, self._listings[1])
+            untracked = self._commits.listing(resolved(self._commits.checkout, f"{stop.theirs}^3"))
+            self._listings[2] |= untracked
+            written_by_git |= untracked
+        base, ours, theirs, left, self._now = self._commits.snapshots([*self._listings, written_by_git])
+        if stop.operation == STASH_POP:
+            arrivals = stash.moves_left_behind(base, ours, theirs, left, self._now)
+            theirs, left = theirs.with_contents(arrivals), left.with_contents(arrivals)
         known = (base, ours, theirs, left, self._now)
-        self._unmerged = {p for p in self._in_store(stop.unmerged) if any(p in each.files for each in known)}
+        self._unmerged = {
+            p for p in self._commits.paths_of(stop.unmerged) if any(p in each.files for each in known)
+        }
         merging = partial(
             Merge, base, ours, theirs, labels=(f"ours ({stop.our_name})", f"theirs ({stop.their_name})")
         )
@@ -77,7 +85,9 @@ class _Settlement:
         first = merging(lambda _: decided)
         written = first.result if earlier and earlier.stands else as_git_left_it(left, first, stop)
         is_undone = earlier and not earlier.stands
-        accepted = () if is_undone else self._in_store(index_rows(self._commits.checkout, "--resolve-undo"))
+        accepted = (
+            () if is_undone else self._commits.paths_of(index_rows(self._commits.checkout, "--resolve-undo"))
+        )
         self._hand = hand = HandEdits(first, written, self._now, accepted, self._unmerged)
 
         self._choice = decided or choice
@@ -124,15 +134,3 @@ class _Settlement:
             for key in keys
         }
         stage(self._commits.checkout, list(map(git_path, paths)), unmerged)
-
-    def _in_store(self, rows: Iterable[Staged]) -> set[str]:
-        return {path for row in rows if (path := store_path(self._store, self._commits.checkout, row.path))}
-
-    def _staged_before_the_pop(self) -> Listing:
-        """A stash is merged into the index, which may be ahead of HEAD."""
-        rows = self._stop.unmerged if self._stop.operation == STASH_POP else []
-        stages = Counter(row.path for row in rows)
-        ours = (row for row in rows if row.stage == 2 and stages[row.path] == 3)
-        return {
-            path: row.object_id for row in ours for path in self._in_store([row]) if path in self._listings[1]
-        }

@@ -358,3 +358,41 @@ def test_outside_a_merge_it_says_so_and_changes_nothing(tree, repo, burr, situat
     assert (files(tree), git_state(repo)) == before
     with pytest.raises(BurrError, match="not both"):
         burr_md.merge(tree, ours=True, theirs=True)
+
+
+LINKED = {"a/note.md": "One\nTwo\n", "b/x.md": "x\n", "c/y.md": "y\n", "home.md": "[n](a/note.md)\n"}
+
+
+def test_in_place_a_disputed_note_that_a_person_moves_is_staged_where_it_is(vault, repo):
+    store = vault(LINKED)
+    stop(repo, store, lambda s: move(s, "note", to="c"), lambda s: move(s, "note", to="b"))
+    burr_md.merge(store)
+    move(store, "note", to="root")
+    assert burr_md.merge(store).disagreements == ()
+    assert git(repo, "show", ":docs/note.md", ":docs/home.md") == "One\nTwo\n[n](note.md)\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--include-untracked"]])
+def test_a_stashed_move_whose_new_file_was_never_added_is_a_move(vault, repo, options):
+    store = vault(LINKED)
+    commit(repo)
+    move(store, "note", to="b")
+    git(repo, "stash", *options)
+    retype(repo / "docs/a/note.md", "Two", "Edited")
+    git(repo, "commit", "-am", "work")
+    git(repo, "stash", "pop", check=False)
+    assert burr_md.merge(store).disagreements == ()
+    assert git(repo, "show", ":docs/b/note.md") == read(store, "note").path.read_text() == "One\nEdited\n"
+
+
+def test_doctor_mends_a_new_link_to_a_card_that_the_other_branch_moved(vault, repo):
+    store = vault(LINKED)
+    diverge(
+        repo,
+        store,
+        lambda s: move(s, "note", to="c"),
+        lambda _: write(repo / "docs/new.md", "[n](a/note.md)\n"),
+    )
+    git(repo, "merge", "other")
+    assert examine(store, fix=True).problems == []
+    assert read(store, "new").body == "[n](c/note.md)"

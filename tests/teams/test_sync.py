@@ -98,16 +98,21 @@ def test_with_no_remote_it_says_so_and_changes_nothing(burr, home):
 def test_a_secret_is_never_pushed_and_the_rest_is(machines, remote):
     first, second = machines
     edit(first, "B", append=SECRET, redact=False)
-    add(first, "Child", parent=add(first, SECRET, redact=False).id)
+    add(first, SECRET, redact=False)
+    add(first, "Child", parent=add(first, "Keys", body=SECRET, redact=False).id)
+    move(first, "B", to="A")
     write(first.root / "cards/prod.env", SECRET)
     add(first, "Harmless", parent="B")
-    assert len(sync(first).withheld) == 3
+    assert len(sync(first).withheld) == 4
     edit(second, "B", title="B2")
     settle(second, first)
-    assert shape(second) == [{"A": ["A1"]}, {"B2": ["Harmless"]}]
+    assert shape(second) == [{"A": ["A1", {"B2": ["Harmless"]}]}, {"Keys": ["Child"]}]
     edit(first, "B2", replace=SECRET, with_text="Taken out")
     settle(first, second)
     assert read(second, "B2").body == "one\ntwo\nTaken out"
+    move(first, "Child", to=SECRET)
+    with pytest.raises(BurrError, match="seems to hold a secret"):
+        sync(first)
     assert "zq7fake" not in git(remote, "log", "--all", "--patch").lower()
 
 
@@ -118,7 +123,7 @@ def test_a_disagreement_keeps_both_versions_everywhere(machines, burr):
     sync(machines[0])
     done = burr.run("sync")
     assert (done.returncode, "has two versions of one passage" in done.stdout) == (1, True)
-    settle(*machines)
+    assert [each.kind for each in settle(*machines)[0].disagreements] == ["markers"]
     assert files(machines[0]) == files(machines[1])
     assert {"first", "second"} < set(read(machines[0], "B").body.split())
     assert {b"\0first", b"\0second"} < set(files(machines[0]).values())
@@ -199,8 +204,9 @@ def test_what_arrives_can_run_nothing_and_is_written_nowhere_else(machines, remo
     assert set(there) < set(pushed(remote))
 
 
-def test_a_repository_that_holds_something_else_is_refused(machines, repo):
-    write(repo / "src/app.py", "")
+@pytest.mark.parametrize("file", ["src/app.py", "app.py", "archive/2019.md", ".burr/cards/a-3f9a1c07.md"])
+def test_a_repository_that_holds_something_else_is_refused(machines, repo, file):
+    write(repo / file, "")
     commit(repo)
     with pytest.raises(BurrError, match="something other than a burr store"):
         sync(machines[0], str(repo))

@@ -54,6 +54,8 @@ def _report(merged: merging.Merged, choice: str, dry_run: bool) -> None:
         say(
             "\nEdit, move or remove each card and run `burr merge` again, or keep it as it is with `git add`."
         )
+        if any(each.kind == "file" for each in merged.disagreements):
+            say("A file that is not text is ours for now. `git checkout --theirs FILE` gives the other.")
         say("`burr merge --ours` or `--theirs` decides all that are left.")
     if others := [str(short_path(path)) for path in merged.other_conflicts]:
         say(f"Git still has conflicts outside the notes: {listing(others)}")

@@ -1,21 +1,27 @@
 """The notes in one of the remote's commits. They are untrusted: only what a store could hold is taken."""
 
 import os
+import re
 
 from burr_md.errors import BurrError
 from burr_md.store.layout import disk, names
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.teams.sync.mirror import Mirror, RemoteFile, shown
 
-_OUR_FOLDERS = {path.partition("/")[0] for path in (*names.FOLDERS, names.EVIDENCE)}
+_BOILERPLATE = r"(?i)(readme|licen[cs]e|\.git\w+)[^/]*"  # what a host offers to put in a new repository
 
 
-def require_a_store(mirror: Mirror, files: dict[str, RemoteFile]) -> None:
-    """A repository that was made for the purpose may have a README. One with other folders is something else."""
-    folders = {path.partition("/")[0] for path in files if "/" in path and path[0] != "."}
-    if folders and not folders & _OUR_FOLDERS:
+def require_a_store(mirror: Mirror, tip: str, files: dict[str, RemoteFile]) -> None:
+    """One wrong address must not publish the home store in a project. A store that was pushed by hand will do."""
+    foreign = [path for path in files if not re.fullmatch(_BOILERPLATE, path)]
+    notes = (path for path in foreign if names.kind_of(path) and names.is_note_name(path))
+    if (
+        foreign
+        and not any(names.id_in_name(names.without_extension(p)) for p in notes)
+        and not mirror.is_burrs(tip)
+    ):
         raise BurrError(
-            f"{shown(mirror.address)} holds something other than a burr store, such as {min(folders)}/.",
+            f"{shown(mirror.address)} holds something other than a burr store, such as {min(foreign)}.",
             "Give the address of an empty, private repository.",
         )
 

@@ -68,6 +68,10 @@ class Mirror:
         """The newest commit that both descend from, or ""."""
         return self._answer("merge-base", commit, other) if commit and other else ""
 
+    def is_burrs(self, commit: str) -> bool:
+        """Whether `burr sync` made this commit or one before it."""
+        return bool(self._answer("rev-list", "--max-count=1", "--committer=^burr <>", commit))
+
     def files(self, commit: str) -> dict[str, RemoteFile]:
         rows = _ROW.findall(os.fsdecode(self._git("ls-tree", "-rlz", commit))) if commit else []
         return {

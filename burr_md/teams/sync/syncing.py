@@ -14,6 +14,7 @@ from burr_md.errors import BurrError, InputError
 from burr_md.notices import notify
 from burr_md.store.history.describe import describe, differing_paths
 from burr_md.store.history.git import ask_checkout, require_git
+from burr_md.store.history.merge.dispute import Dispute
 from burr_md.store.history.merge.stores import Merge
 from burr_md.store.history.repository import History, Update
 from burr_md.store.layout import names
@@ -95,7 +96,7 @@ class _Sync:
             mark.address, mark.branch, mark.has_pushed = mirror.address, mirror.default_branch(), False
         for _ in range(_ATTEMPTS):
             tip = mirror.tip(mark.branch)
-            require_a_store(mirror, files := mirror.files(tip))
+            require_a_store(mirror, tip, files := mirror.files(tip))
             exchange = self._exchange(tip, files, Counters(self._home, mirror, files))
             self._outcome = exchange.outcome
             try:
@@ -145,7 +146,7 @@ class _Sync:
             self._outcome.remote,
             (*self._outcome.received, *compare(now, result).changes),
             compare(theirs, going).changes,
-            (*self._outcome.disagreements, *(in_words(merge, each) for each in merge.disputes)),
+            (*self._outcome.disagreements, *(in_words(merge, each) for each in _needing_a_person(merge))),
             tuple(map(self._home.file, secret)),
         )
         message = describe(theirs, going, paths)[0] if paths else "count the uses of fixes"
@@ -155,7 +156,7 @@ class _Sync:
         if updates and not self._mark.has_pushed and not self._has_announced:
             self._has_announced = True
             notify(
-                f"The first push to {self._outcome.remote} sends {_contents(updates)}. "
+                f"This machine's first push to {self._outcome.remote} sends {_contents(updates)}. "
                 "Settings, runs and history stay here."
             )
         if updates and not self._dry_run:
@@ -165,6 +166,17 @@ class _Sync:
             self._mirror.push(commit, self._mark.branch)
             self._mark.base, self._mark.pushing, self._mark.has_pushed = commit, [], True
             self._mark.save(self._file)
+
+
+def _needing_a_person(merge: Merge) -> list[Dispute]:
+    """The disputes found here, and those that another machine found and left marked in a note."""
+    found = {dispute.key for dispute in merge.disputes}
+    marked = (
+        key
+        for key in merge.theirs.touched()
+        if (note := merge.result.tree.at(merge.path(key) or "")) and note.facts.conflict
+    )
+    return [*merge.disputes, *(Dispute(key, "markers", "", "") for key in marked if key not in found)]
 
 
 def _with_their_attachments(merge: Merge) -> Snapshot:
