@@ -13,6 +13,7 @@ from burr_md.finding import Found, find_card, find_note, find_parent
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.history.edits import Place
+from burr_md.store.layout import names
 from burr_md.store.layout.disk import NOTE_LIMIT
 from burr_md.store.notes.document import Document
 from burr_md.store.notes.facts import Facts
@@ -47,7 +48,7 @@ def add(
 
     With a `template`, `body` follows its text, and `untag` and `unset` take out what it has.
     """
-    _check_title(title)
+    check_title(title)
     check_position(at)
     _check_size(title, body)
     properties = Properties.of(tags, untag, fields, unset)
@@ -66,6 +67,15 @@ def add(
         change.commit(f"add {quoted(title)}" + (f" under {quoted(above.title)}" if above.id else ""))
         mention_if_archived(above)
         return _shown(store, change, change.result.tree.at(change.path(place)))
+
+
+@retrying
+def add_at(store: Store, path: str) -> None:
+    """Make an empty card at the very path that a link names."""
+    title = names.plain_name(names.without_extension(names.base_name(path)))
+    with store.change(f"add {quoted(title)}") as change:
+        values: dict[str, object] = {"title": title, "id": change.new_id(), "created": timestamp()}
+        change.add(Place(None, path), b"" if change.tree.in_place else Document.new(values, "").to_bytes())
 
 
 def _new_document(
@@ -110,7 +120,7 @@ def edit(
     `replace` must occur exactly once in the body. With `if_version`, a card that has changed since is refused.
     """
     if title is not None:
-        _check_title(title)
+        check_title(title)
     _check_replacement(replace, with_text, body)
     properties = Properties.of(tags, untag, fields, unset)
     store, _, named = find_note(store, card)
@@ -202,7 +212,7 @@ def give_file(store: Store, card: str) -> Found:
     return Found(found.store, change.result, change.outcome_of(note))
 
 
-def _check_title(title: str) -> None:
+def check_title(title: str) -> None:
     if not title.strip():
         raise BurrError("A card's title cannot be empty.", 'Give one, as in: burr add "Flaky login test"')
 

@@ -9,7 +9,7 @@ _COMMANDS = {
         "add read read.dump edit move archive archive.unarchive remove find path index load "
         "transfer.import_ transfer.export tidy"
     ),
-    "Search and browse": "search listing.list_ listing.tags listing.tasks links dashboard model",
+    "Search and browse": "search listing.list_ listing.tags listing.tasks links dashboard lsp model",
     "History": "log diff undo undo.redo restore purge",
     "Teams": "review merge sync",
     "Debugging memory": "run capture resolve share share.promote memory audit stats stats.compare",

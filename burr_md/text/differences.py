@@ -21,15 +21,15 @@ def differing_runs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int
     from difflib import SequenceMatcher
 
     # difflib is slow on long texts, and most of a note is untouched.
-    head = _common_start(old, new)
-    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    head = common_start(old, new)
+    tail = common_start(old[head:][::-1], new[head:][::-1])
     matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
     for action, start, end, new_start, new_end in matcher.get_opcodes():
         if action != "equal":
             yield head + start, head + end, head + new_start, head + new_end
 
 
-def _common_start(first: Sequence[str], second: Sequence[str]) -> int:
+def common_start(first: Sequence[str], second: Sequence[str]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((number for number, (a, b) in pairs if a != b), min(len(first), len(second)))
 
@@ -37,8 +37,8 @@ def _common_start(first: Sequence[str], second: Sequence[str]) -> int:
 def changed_words(old: str, new: str) -> Passage:
     """All of both texts, in runs that are the same, removed or added."""
     before, after = (re.findall(r"\w+|[^\S\n]+|[\s\S]", text) for text in (old, new))
-    head = _common_start(before, after)
-    tail = _common_start(before[head:][::-1], after[head:][::-1])
+    head = common_start(before, after)
+    tail = common_start(before[head:][::-1], after[head:][::-1])
     is_long = (len(before) - head - tail) * (len(after) - head - tail) > _MOST_PAIRS
     whole = [(head, len(before) - tail, head, len(after) - tail)]
     runs: list[tuple[int, int, int, int]] = []

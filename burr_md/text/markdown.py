@@ -16,6 +16,7 @@ _TAG = r"#(?<!\S#)([^\s!-,.:-@\[-^`{-~\u2000-\u206f\u3000-\u3003\uff01-\uff0f\uf
 # MkDocs indents the content of a block such as `!!! note` or `=== "Tab"`, which CommonMark would take for code.
 _BLOCK_OPENER = r"""(?m)^([ \t]*+)(?:(?:!!!|\?\?\?)(?: (?=\w)|\+(?= \w))|=== (?=")|===[!+](?= "))( ?)"""
 _ATTRIBUTE = r"""(?i)\s(?:src|href|poster)\s*=\s*(["'])([^"'<>\n]*)\1"""
+_MOST_CELLS = 20_000
 _WORDS = ("Text", "Code", "SoftBreak", "HardBreak")
 _BLOCKS = ("Paragraph", "Heading", "Item", "TableHead", "TableRow", "CodeBlock")
 _UNSEEN = ("Paragraph", "Html", "InlineHtml", "SoftBreak", "HardBreak", "Emphasis", "Strong", "Link")
@@ -57,7 +58,7 @@ class Block(NamedTuple):
     is_heading: bool
 
 
-class _Event(NamedTuple):
+class Event(NamedTuple):
     """`name` is the element that starts or ends, or else the kind of text, such as `Text`, `Code` or `Html`."""
 
     step: Literal["start", "end", "text"]
@@ -75,12 +76,30 @@ class Markdown:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        return list(_headings(self._visible(self._events())))
+        return list(_headings(self._visible(self.events())))
+
+    def heading_named(self, fragment: str) -> Heading | None:
+        """The one that a link's fragment means. Obsidian's `Outer#Inner` means the last that it names."""
+        wanted, titles = anchor(fragment.rpartition("#")[2]), [each.text for each in self.headings]
+        pairs = zip(self.headings, anchors(titles), strict=True)
+        return next((each for each, name in pairs if wanted in (name, anchor(as_fragment(each.text)))), None)
+
+    def part_named(self, fragment: str) -> Span | None:
+        """A heading's section, or the line that ends in Obsidian's `^mark`."""
+        if fragment.startswith("^"):
+            mark = re.search(rf"(?m){re.escape(fragment)}[ \t\r]*$", self.text)
+            return Span(self.text.rfind("\n", 0, mark.start()) + 1, mark.end()) if mark else None
+        if not (heading := self.heading_named(fragment)):
+            return None
+        following = (
+            each.start for each in self.headings if each.start > heading.start and each.level <= heading.level
+        )
+        return Span(heading.start, next(following, len(self.text)))
 
     @cached_property
     def first_heading(self) -> Heading | None:
         has_marks = "#" in self.text or "=" in self.text or "\n-" in self.text
-        return next(_headings(self._visible(self._events())), None) if has_marks else None
+        return next(_headings(self._visible(self.events())), None) if has_marks else None
 
     @cached_property
     def title(self) -> Heading | None:
@@ -91,8 +110,8 @@ class Markdown:
     @cached_property
     def blocks(self) -> list[Block]:
         """Those that have any text."""
-        groups: list[tuple[str, list[_Event]]] = [("", [])]
-        for event in self._visible(self._events(*_BLOCKS, *_WORDS, "TableCell")):
+        groups: list[tuple[str, list[Event]]] = [("", [])]
+        for event in self._visible(self.events(*_BLOCKS, *_WORDS, "TableCell")):
             if event.step == "start" and event.name in _BLOCKS:
                 groups.append((event.name, []))
             elif event.step != "end":
@@ -111,7 +130,7 @@ class Markdown:
 
     @cached_property
     def fences(self) -> list[Fence]:
-        blocks = self._events("CodeBlock") if "```" in self.text or "~~~" in self.text else ()
+        blocks = self.events("CodeBlock") if "```" in self.text or "~~~" in self.text else ()
         sources = (
             (e, self.text[e.start : e.end]) for e in blocks if e.step == "start" and e.value != "Indented"
         )
@@ -127,9 +146,13 @@ class Markdown:
         """Code and comments hold none."""
         if "[" not in self.text and "<" not in self.text:
             return []
-        defined = _parser(True).reference_definitions(self._source).values() if "]:" in self.text else ()
+        defined = (
+            _parser(True, not self.has_vast_tables).reference_definitions(self._source).values()
+            if "]:" in self.text
+            else ()
+        )
         definitions = [Link(*self._span(each["span"]), "definition", each["dest"]) for each in defined]
-        every = {link.start: link for link in (*_links(self._events("Link", "Image")), *definitions)}
+        every = {link.start: link for link in (*_links(self.events("Link", "Image")), *definitions)}
         if (
             "]](" in self.text and self._has_wiki_links
         ):  # a citation such as `[[1]](a.md)` is an ordinary link
@@ -153,8 +176,22 @@ class Markdown:
     @cached_property
     def open_tasks(self) -> list[int]:
         """Where the text of each unticked `- [ ]` item starts."""
-        boxes = self._events("TaskListMarker") if "[ ]" in self.text else ()
+        boxes = self.events("TaskListMarker") if "[ ]" in self.text else ()
         return [box.end for box in self._visible(boxes) if not box.value]
+
+    @cached_property
+    def has_vast_tables(self) -> bool:
+        """Short rows are filled up with empty cells, so a small text can ask for millions. It is then read without."""
+        cells = columns = 0
+        if self.text.count("|") * self.text.count("\n") > _MOST_CELLS:
+            for line in self.text.split("\n"):
+                is_rule = not line.strip("|-: \t\r>")
+                columns = 0 if not line.strip() else max(columns, line.count("|") if is_rule else 0)
+                cells += max(0, columns - line.count("|"))
+        return cells > _MOST_CELLS
+
+    def is_in_code(self, offset: int) -> bool:
+        return _covers(self.code, offset)
 
     def is_in_table(self, offset: int) -> bool:
         return _covers(self._tables, offset)
@@ -167,7 +204,7 @@ class Markdown:
     def tags(self) -> list[str]:
         """The parser cuts prose at marks such as `_`, so a tag is read from the source, where prose starts it."""
         found = [(match.start(), match[1].rstrip("/")) for match in re.finditer(_TAG, self.text)]
-        events = self._events("Text", "CodeBlock", "Link", "Image") if found else ()
+        events = self.events("Text", "CodeBlock", "Link", "Image") if found else ()
         prose = [Span(e.start, e.end) for e in _outside(events, "CodeBlock", "Link", "Image")]
         shown = (tag for at, tag in found if _covers(prose, at) and not _covers(self._hidden, at))
         return list(dict.fromkeys(tag for tag in shown if tag and not tag.isdigit()))
@@ -194,12 +231,12 @@ class Markdown:
         ]
         return [Span(start, end + 2) for start, end in zip(marks[::2], marks[1::2], strict=False)]
 
-    def _visible(self, events: Iterable[_Event]) -> Iterator[_Event]:
+    def _visible(self, events: Iterable[Event]) -> Iterator[Event]:
         return (event for event in events if event.step == "end" or not _covers(self._hidden, event.start))
 
     def _is_preamble(self, end: int) -> bool:
         """Whether a reader sees nothing but images before `end`."""
-        for event in _outside(self._events(), "Image"):
+        for event in _outside(self.events(), "Image"):
             if event.start >= end:
                 break
             if event.name == "Text":
@@ -215,9 +252,9 @@ class Markdown:
         return True
 
     def _spans(self, *names: str) -> list[Span]:
-        return [Span(event.start, event.end) for event in self._events(*names) if event.step != "end"]
+        return [Span(event.start, event.end) for event in self.events(*names) if event.step != "end"]
 
-    def _events(self, *names: str) -> Iterator[_Event]:
+    def events(self, *names: str) -> Iterator[Event]:
         """All of them, or those with one of the `names`."""
         for event, span in self._parsed:
             name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
@@ -226,11 +263,11 @@ class Markdown:
                 step = name.lower()
                 name, value = (value, None) if isinstance(value, str) else next(iter(value.items()))
             if not names or name in names:
-                yield _Event(step, name, value, *self._span(span))
+                yield Event(step, name, value, *self._span(span))
 
     @cached_property
     def _parsed(self) -> Any:
-        return list(_parser(self._has_wiki_links).events_with_range(self._source))
+        return list(_parser(self._has_wiki_links, not self.has_vast_tables).events_with_range(self._source))
 
     @cached_property
     def _source(self) -> str:
@@ -251,10 +288,10 @@ class Markdown:
 
 
 @cache
-def _parser(wiki_links: bool) -> Any:
+def _parser(wiki_links: bool, tables: bool) -> Any:
     import pyromark
 
-    names = ("TABLES", "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", *["WIKILINKS"] * wiki_links)
+    names = (*["TABLES"] * tables, "FOOTNOTES", "STRIKETHROUGH", "TASKLISTS", *["WIKILINKS"] * wiki_links)
     return pyromark.Markdown(
         options=pyromark.Options(sum(pyromark.Options[f"ENABLE_{name}"] for name in names))
     )
@@ -273,7 +310,7 @@ def _html_comments(text: str, html: Span) -> Iterator[Span]:
         yield Span(start, end)
 
 
-def _outside(events: Iterable[_Event], *names: str) -> Iterator[_Event]:
+def _outside(events: Iterable[Event], *names: str) -> Iterator[Event]:
     """The events, less those of the named elements and of all inside them."""
     end = 0
     for event in events:
@@ -283,8 +320,8 @@ def _outside(events: Iterable[_Event], *names: str) -> Iterator[_Event]:
             yield event
 
 
-def _headings(events: Iterable[_Event]) -> Iterator[Heading]:
-    inside: list[_Event] | None = None
+def _headings(events: Iterable[Event]) -> Iterator[Heading]:
+    inside: list[Event] | None = None
     for event in events:
         if event.name != "Heading":
             if inside is not None:
@@ -298,7 +335,7 @@ def _headings(events: Iterable[_Event]) -> Iterator[Heading]:
             inside = None
 
 
-def _links(events: Iterable[_Event]) -> Iterator[Link]:
+def _links(events: Iterable[Event]) -> Iterator[Link]:
     image_end = 0  # an image's description is plain text, even where it is typed as a link
     for step, name, link, start, end in events:
         if step != "start" or start < image_end:
@@ -328,6 +365,23 @@ def _shows_text(html: str) -> bool:
 def anchor(heading: str) -> str:
     """What GitHub calls a heading in a link."""
     return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
+
+
+def as_fragment(heading: str) -> str:
+    """What Obsidian calls a heading in a wiki link."""
+    return " ".join(re.split(r"[\s#|^\[\]]+", heading)).strip()
+
+
+def anchors(headings: Iterable[str]) -> Iterator[str]:
+    """As `anchor`, with a number for each repeat: `setup`, `setup-1`."""
+    repeats: dict[str, int] = {}
+    for name in map(anchor, headings):
+        unique = name
+        while unique in repeats:
+            repeats[name] += 1
+            unique = f"{name}-{repeats[name]}"
+        repeats[unique] = 0
+        yield unique
 
 
 def as_heading(text: str) -> str:

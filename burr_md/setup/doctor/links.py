@@ -1,4 +1,4 @@
-"""Finding the links that lead nowhere, and mending those that a move by hand broke."""
+"""Finding the links that lead nowhere, and mending those that a move by hand, or on another branch, broke."""
 
 import os
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store.history.repository import History
 from burr_md.store.in_place.ignored import resolver_for, untracked_files
 from burr_md.store.layout import disk, names
+from burr_md.store.links.broken import hint, is_ours_to_judge
 from burr_md.store.links.graph import Row, links_where
 from burr_md.store.links.resolve import Resolver
 from burr_md.store.links.retarget import Mended, Retargeter
@@ -32,30 +33,10 @@ def broken_links(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     for row in rows:
         path, problem = store.file(row.source), f"The link to {row.typed} leads nowhere."
         if mended := mends.get(row):
-            remedy = f"That was moved by hand. {BY_FIX} to make it {mended.path}"
+            remedy = f"That has been moved. {BY_FIX} to make it {mended.path}"
             yield Finding("link", path, row.line, problem, remedy, partial(_mend, row, mended))
-        elif _is_ours_to_judge(store, resolver, row):
-            yield Finding("link", path, row.line, problem, _hint(resolver, row))
-
-
-def _is_ours_to_judge(store: Store, resolver: Resolver, row: Row) -> bool:
-    """A path from a site's top or out of the repository, and a form such as `@site/`, may work in another tool."""
-    if row.address.is_wiki:
-        return names.kind_of(row.source) == "card"  # elsewhere it is pasted output
-    limit = store.checkout.top if store.checkout else store.root
-    file = store.roots.locate(resolver.joined(names.folder_of(row.source), row.address.path))
-    return not row.address.path.startswith(("/", "@", "[[")) and os.path.normpath(file).startswith(
-        f"{limit}{os.sep}"
-    )
-
-
-def _hint(resolver: Resolver, row: Row) -> str:
-    found = resolver.resolve(
-        row.source, row.address._replace(path=names.base_name(row.address.path)), leniently=True
-    )
-    if found and not found.rivals and found.path != row.source:
-        return f"It may mean {resolver.relative(found.path, names.folder_of(row.source))}"
-    return "Correct the link, or remove it."
+        elif is_ours_to_judge(store, resolver, row.source, row.address):
+            yield Finding("link", path, row.line, problem, hint(resolver, row.source, row.address))
 
 
 def _mends(store: Store, now: Resolver, broken: list[Row]) -> Iterator[tuple[Row, Mended]]:
@@ -79,7 +60,9 @@ def _before_files_went(store: Store, now: Snapshot) -> Iterator[Snapshot]:
         return
     history, seen = History(store.state / "history"), set(now.files)
     for entry in islice(history.entries(), _CHANGES_SEARCHED):
-        if entry.kind in ("outside", "switch") and (gone := history.files(entry.parent).keys() - seen):
+        # A command mends the links that it sees, but a merge may bring in others to the same files.
+        may_move = entry.outside or entry.renamed or entry.summary.startswith(("move ", "tidy"))
+        if may_move and (gone := history.files(entry.parent).keys() - seen):
             seen |= gone
             yield history.snapshot(entry.parent, now)
 

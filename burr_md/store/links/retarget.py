@@ -31,7 +31,7 @@ class Retargeter:
             return None
         if not address.is_wiki:
             return Mended(self._url_path(source, here, address.path, old, wanted), False)
-        if name := self._wiki_name(here, address, old, wanted):
+        if name := self.wiki_name(here, address, old, wanted):
             note = self.after.snapshot.tree.at(wanted)
             shows = link_name(name) in (link_name(address.path), note and names.comparable(note.title))
             return Mended(name, True, not shows)
@@ -73,7 +73,8 @@ class Retargeter:
         is_from_project = base == self.before.project and self.after.project in holding
         return self.after.project if is_from_project else holding[0] if holding else folder_of(here)
 
-    def _wiki_name(self, here: str, address: Address, old: Target, wanted: str) -> str | None:
+    def wiki_name(self, here: str, address: Address, old: Target, wanted: str) -> str | None:
+        """A name for `wanted` in the manner of a link that led to `old`, if a wiki link can name it at all."""
         from burr_md.store.links.spelling import fits_wiki_link
 
         for name in self._wiki_names(here, address.path, old, wanted):

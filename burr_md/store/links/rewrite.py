@@ -7,7 +7,7 @@ from burr_md.store.links.retarget import Mended
 from burr_md.store.links.spelling import spelled_path, split_url, target_span
 from burr_md.store.notes.addresses import Address, address_of
 from burr_md.store.notes.document import Document
-from burr_md.store.notes.links import Placed, in_frontmatter
+from burr_md.store.notes.links import Placed, placed_links
 
 Edits = dict[tuple[int, int], str]
 
@@ -23,7 +23,7 @@ def rewrite_links(document: Document, repair_of: Callable[[Address], Repair]) ->
     """Returns how many links were changed."""
     edits: Edits = {}
     relabelled, number = {}, 0
-    for placed in (every := list(_placed_links(document))):
+    for placed in (every := list(placed_links(document))):
         text, link = placed.markdown.text, placed.link
         address = address_of(link.kind, placed.target)
         repair = repair_of(address) if address else Repair(None)
@@ -36,12 +36,6 @@ def rewrite_links(document: Document, repair_of: Callable[[Address], Repair]) ->
         number += 1
     document.splice(edits | dict(_definition_labels(every, relabelled)))
     return number
-
-
-def _placed_links(document: Document) -> Iterator[Placed]:
-    yield from in_frontmatter(document)
-    body = document.exact_body
-    yield from (Placed(link, body, document.header_length) for link in body.links)
 
 
 def _url_edit(placed: Placed, span: tuple[int, int], repair: Repair) -> tuple[tuple[int, int], str]:

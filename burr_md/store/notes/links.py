@@ -21,6 +21,12 @@ class Placed(NamedTuple):
         return self.link.target.replace("''", "'") if self.quote == "'" else self.link.target
 
 
+def placed_links(document: Document) -> Iterator[Placed]:
+    yield from in_frontmatter(document)
+    body = document.exact_body
+    yield from (Placed(link, body, document.header_length) for link in body.links)
+
+
 def in_frontmatter(document: Document) -> Iterator[Placed]:
     """Each line of a value is read as Markdown. Unquoted, `[[1, 2]]` is a list of lists and no link."""
     for start, value in document.value_sources():

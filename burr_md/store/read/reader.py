@@ -48,6 +48,10 @@ class Reader:
         self._folders, self._snapshot.untracked = scan.folders, scan.untracked
         return self._snapshot
 
+    def folders(self) -> list[str]:
+        """Those that the latest look went through."""
+        return [path for path in self._folders if names.kind_of(path)]
+
     def accept(self, after: Snapshot, paths: Iterable[str]) -> None:
         """Take over the snapshot that a change to these paths has led to."""
         for path in set(map(names.folder_of, paths)):

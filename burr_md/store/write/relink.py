@@ -1,6 +1,5 @@
 """The last step of planning a change: rewriting the links that it would break."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -77,7 +76,7 @@ def relinked(
     Given `only`, other links are left alone: the change itself has put them there, and they are meant as they are.
     """
     from burr_md.store.links.rewrite import Repair, rewrite_links
-    from burr_md.text.markdown import anchor
+    from burr_md.text.markdown import anchor, as_fragment
 
     wanted = None if only is None else set(only)
 
@@ -88,9 +87,7 @@ def relinked(
         title, fragment = titles.get(target.path) if target else None, None
         if title and title.is_heading and anchor(address.fragment) == anchor(title.old):
             is_anchor = address.fragment == anchor(title.old) and address.fragment != title.old
-            fragment = (
-                anchor(title.new) if is_anchor else " ".join(re.split(r"[\s#|^\[\]]+", title.new)).strip()
-            )
+            fragment = anchor(title.new) if is_anchor else as_fragment(title.new)
         return Repair(retargeter.mend(source, address), None if fragment == address.fragment else fragment)
 
     document = open_document(data)
