@@ -27,6 +27,11 @@ def prevailing_copies(notes: Iterable[Found]) -> dict[Note, Found]:
     return {found.note: shared.get((found.note.id, found.note.kind), found) for found in every}
 
 
+def each_once(notes: Iterable[Found]) -> list[Found]:
+    """Of a shared playbook's two copies, only the one that prevails."""
+    return list({found.note: found for found in prevailing_copies(notes).values()}.values())
+
+
 def find_card(store: Store, tree: Tree, reference: str) -> Note:
     """The card in `store`'s tree with this id, unique id prefix, title, title path, file, name or alias."""
     if found := matches(tree, reference, cards_only=True, by_path=partial(by_path, store, tree)):

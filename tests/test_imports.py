@@ -27,7 +27,7 @@ _LIBRARIES |= {
     "starlette",
     "uvicorn",
     "jinja2",
-    "markdown_it",
+    "pygls",
     "pygments",
     "chardet",
     "natsort",

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import burr_md
 from benchmarks.scratch import scratch_home
-from benchmarks.speed import branches, linked, peers
+from benchmarks.speed import branches, linked, open_windows, peers
 from benchmarks.speed.corpus import make_cards
 from benchmarks.speed.timing import Timing, in_turn, summary, timed
 from benchmarks.speed.work import Project
@@ -39,6 +39,8 @@ _RATIOS = (
     ("merge", "add, beside merge"),
     ("review", "add, beside merge"),
     ("review of two commits", "add, beside merge"),
+    ("in place: completion", "in place: read"),
+    ("in place: definition", "in place: read"),
     ("in place: links", "in place: read"),
     ("in place: list --tag", "in place: read"),
     ("in place: read beside node_modules", "in place: read"),
@@ -87,8 +89,10 @@ def measure(projects: list[Project], options: argparse.Namespace) -> Results:
         if len(cards) == options.linked:
             plain = linked.make_vault(folder / "vault", cards, packages=0)
             crowded = linked.make_vault(folder / "crowded", cards, packages=3 * len(cards))
-            for tasks in (linked.reading(plain, crowded), linked.writing(plain)):
-                results |= in_turn(tasks, options.rounds)
+            with open_windows.editing(plain) as editing:
+                results |= in_turn(linked.reading(plain, crowded) | editing, options.rounds)
+            results |= in_turn(linked.writing(plain), options.rounds)
+            results |= open_windows.idle_page(plain) if sys.platform == "linux" else {}
             results |= in_turn(
                 branches.diverging(Project(folder / "team", cards_file, cards)), options.rounds
             )

@@ -5,7 +5,7 @@ from itertools import islice
 from burr_md.errors import InputError, UnknownError
 from burr_md.finding import find_note
 from burr_md.store.history.entry import Entry
-from burr_md.store.history.moves import changes_to
+from burr_md.store.history.moves import changes_to, renamed_since
 from burr_md.store.history.restore import find_past_note
 from burr_md.store.layout.names import CARDS
 from burr_md.store.store import Store, retrying
@@ -33,6 +33,15 @@ def diff(store: Store, rev: str | None = None) -> tuple[Entry, str]:
         if entry is None:
             raise UnknownError("History is empty.", "It starts with the first change, such as `burr add`.")
         return entry, decode(history.diff(entry, store.roots.shown(CARDS)))
+
+
+def id_today(store: Store, note_id: str) -> str | None:
+    """The id that a note has been given by a recent move, if it is still there."""
+    if store.state is None:
+        return None
+    with store.history() as history:
+        today = renamed_since(islice(history.entries(), 100)).get(note_id)
+    return today if today and store.refresh().tree.with_id(today) else None
 
 
 def find_present_or_past(store: Store, reference: str) -> tuple[Store, str]:

@@ -1,42 +1,20 @@
 """A review as lines for a terminal, and as Markdown for a pull request."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from burr_md.cli.terminal import paint, safe, short_path
 from burr_md.teams.reviewing import CardChange, Review
+from burr_md.teams.sentences import counted, sentence
 from burr_md.text.differences import Passage
 from burr_md.text.sections import fenced
-from burr_md.text.wording import count, one_line
+from burr_md.text.wording import one_line
 
 NOTHING = "No card has changed."
 
 _MARKS = {"same": ("", "", ""), "removed": ("[-", "-]", "red"), "added": ("{+", "+}", "green")}
 _LINES = 12  # of one card's changed words
 _COMMENT = 60_000  # GitHub allows a comment 65,536 characters
-
-
-def sentence(change: CardChange, named: Callable[[str], str]) -> str:
-    """Such as `moved Pool size from Bugs to Done, edited`."""
-
-    def parent(title: str | None) -> str:
-        return named(title) if title else "the top level"
-
-    card = named(change.title) if change.kind == "card" else f"the {change.kind} {named(change.title)}"
-    is_in_the_tree = change.kind == "card"
-    below = f", with {count(change.below, 'card')} below it" if change.below else ""
-    details = {
-        "added": f" under {parent(change.parent)}" if change.parent else "",
-        "removed": f" from {parent(change.old_parent)}" if change.old_parent else "",
-        "moved": f" from {parent(change.old_parent)} to {parent(change.parent)}{below}"
-        if is_in_the_tree
-        else "",
-        "reordered": f" under {parent(change.parent)}" if change.parent else "",
-        "retitled": f" (it was {named(change.old_title or '')})",
-    }
-    return "; ".join(
-        f"{what} {'it' if n else card}{details.get(what, '')}" for n, what in enumerate(change.what)
-    )
 
 
 def change_lines(changes: Sequence[CardChange]) -> Iterator[str]:
@@ -49,7 +27,7 @@ def change_lines(changes: Sequence[CardChange]) -> Iterator[str]:
 
 def for_terminal(review: Review) -> str:
     files = (safe(f"{what} {short_path(path)}") for path, what in review.files)
-    return "\n".join([*change_lines(review.changes), *files, *_counts(review)]) or NOTHING
+    return "\n".join([*change_lines(review.changes), *files, *counted(review)]) or NOTHING
 
 
 def as_markdown(review: Review) -> str:
@@ -61,14 +39,7 @@ def as_markdown(review: Review) -> str:
             shown.append(f"- and {len(items) - len(shown):,} more")
             break
         shown.append(item)
-    return safe("\n\n".join(filter(None, ["\n".join(shown), " ".join(_counts(review))]))) or NOTHING
-
-
-def _counts(review: Review) -> Iterator[str]:
-    if review.links_rewritten:
-        yield f"{count(review.links_rewritten, 'link')} rewritten to follow."
-    if review.files_renamed:
-        yield f"{count(review.files_renamed, 'file')} renamed."
+    return safe("\n\n".join(filter(None, ["\n".join(shown), " ".join(counted(review))]))) or NOTHING
 
 
 def _quoted(title: str) -> str:

@@ -8,13 +8,14 @@ from burr_md.memory.failures.output import plain
 from burr_md.redaction import Redactor
 from burr_md.runtime.runs import Run
 from burr_md.runtime.shell import untrimmed, written_files
-from burr_md.runtime.steps import Arguments, Step, command_of, digest, finished, require_text
+from burr_md.runtime.steps import Arguments, Step, about, command_of, digest, finished, require_text
 from burr_md.text.wording import one_line
 
 _LOGGED = 500
 _READ = 512 * 1024
 _JUDGED = 20_000
 _MOST_FILES = 8
+_CUT = "\n[… cut …]\n"
 _REMARK = r"(?m)^burr: (?:This failure has a saved fix|It passes now).*(?:\n(?:  .*|$))*"
 _NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_text", "edits")
 
@@ -35,6 +36,7 @@ class ToolResult:
             from burr_md.memory.verification.output import hides_failure
 
             status = "failed" if hides_failure(self.output[-_JUDGED:]) else status
+        self._about = about(step, args, redact)
         self.step = finished(step, self.output, status)
         written = _written(args, self.command, top) if step.kind in ("edit", "shell") else {}
         # Each file written, with a sentence about it.
@@ -63,6 +65,17 @@ class ToolResult:
         """Redacted before it is cut, since a cut can hide what a secret is."""
         return _ends(Redactor(personal=True)(plain(_ends(self.output, 40_000))), limit)
 
+    def _logged(self) -> str:
+        """If the cut would take the line that says what failed, that is put in the middle."""
+        whole = self.stored(_JUDGED * 2)
+        text = _ends(whole, _LOGGED)
+        if self.step.status != "failed" or text == whole:
+            return text
+        from burr_md.memory.failures.statements import key_line
+
+        line = whole.split("\n")[key_line(whole).line].strip()[:_LOGGED]
+        return text if line in text else text.replace(_CUT, f"{_CUT}{line}{_CUT}", 1)
+
     def log(self, run: Run) -> None:
         run.log(
             "result",
@@ -72,15 +85,16 @@ class ToolResult:
             files=list(self.edits),
             edits=list(self.edits.values()),
             # What a successful read or edit returns is the project's own text, and no business of the log's.
-            output=self.stored(_LOGGED) if self.step.status == "failed" or self.is_check else "",
+            output=self._logged() if self.step.status == "failed" or self.is_check else "",
             changes=self.changes,
             mark=self.mark,
             step=self.step,
+            **self._about,
         )
 
 
 def _ends(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit // 3]}\n[… cut …]\n{text[-limit * 2 // 3 :]}"
+    return text if len(text) <= limit else f"{text[: limit // 3]}{_CUT}{text[-limit * 2 // 3 :]}"
 
 
 def _written(args: Arguments, command: str, top: Path) -> dict[str, str]:

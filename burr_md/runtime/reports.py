@@ -6,10 +6,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from burr_md.errors import AmbiguousError, UnknownError
-from burr_md.finding import Found
 from burr_md.memory import usage
-from burr_md.memory.browsing import MemoryRow, listed
-from burr_md.runtime.runs import ENDING, Run, activity_log, run_files
+from burr_md.runtime.runs import ENDING, activity_log, run_files
 from burr_md.store.layout import logs
 from burr_md.store.store import Store
 from burr_md.text.wording import listing
@@ -35,27 +33,19 @@ class RunReport:
     repository: str
     counts: dict[str, int]
 
+    @property
+    def short_name(self) -> str:
+        """A subagent's run is named after its parent's, and some hosts' names start with the time."""
+        session, _, agent = self.run.partition(".")
+        name = session if len(session) <= 14 else f"{session[:8]}…{session[-4:]}"
+        return f"{name}, subagent {agent[-6:]}" if agent else name
+
 
 @dataclass(frozen=True)
 class Stats:
     since: str | None
     counts: dict[str, int]
     runs: list[RunReport]  # those still kept, newest first
-
-
-@dataclass(frozen=True)
-class RunEvent:
-    """One event of a run. Its `subject` is a command, the files written, or the id of a note that is gone."""
-
-    time: str
-    event: str
-    tool: str
-    subject: str
-    failed: bool
-    output: str
-    score: int
-    reasons: list[str]
-    note: MemoryRow | None
 
 
 def stats(store: Store) -> Stats:
@@ -86,30 +76,6 @@ def by_day(store: Store, days: int) -> dict[str, Counter[str]]:
         if time[:10] in tallies:
             tallies[time[:10]][name] += 1
     return tallies
-
-
-def timeline(store: Store, run: str) -> list[RunEvent]:
-    """A call is told once, by its result."""
-    sources = store.refresh_both()
-
-    def moment(event: logs.Event) -> RunEvent:
-        note_id = event.get("note", "")
-        held = (Found(*source, note) for source in sources if (note := source[1].tree.with_id(note_id)))
-        return RunEvent(
-            time=event["time"],
-            event=event["event"],
-            tool=event.get("tool", ""),
-            subject=event.get("command") or event.get("call") or ", ".join(event.get("files", ())) or note_id,
-            failed=event.get("status") == "failed",
-            output=event.get("output", ""),
-            score=event.get("score", 0),
-            reasons=event.get("reasons", []),
-            note=next(map(listed, held), None),
-        )
-
-    return [
-        moment(event) for event in logs.read(Run(store.home, run).path, "event") if event["event"] != "call"
-    ]
 
 
 def run_report(store: Store, reference: str) -> RunReport:

@@ -8,7 +8,7 @@ from burr_md.redaction import Redactor
 from burr_md.runtime.loops import Verdict, judge
 from burr_md.runtime.runs import Run, failing, note_activity
 from burr_md.runtime.shell import check_of
-from burr_md.runtime.steps import Arguments, Step, proposed
+from burr_md.runtime.steps import Arguments, Step, about, proposed
 from burr_md.store.layout.config import load_settings
 from burr_md.store.layout.location import find_checkout, working_folder
 from burr_md.store.store import find_store, open_store
@@ -52,14 +52,16 @@ class Session:
         if not self._watches:
             return Verdict()
         step = self._step(tool, args)
-        verdict = self._judged(step)
+        verdict, told = self._judged(step), about(step, args, Redactor(personal=True))
         if verdict.warned:
             event = "block" if verdict.blocked else "warning"
-            self._run.log(event, tool=tool[:80], call=step.gist, score=verdict.score, reasons=verdict.reasons)
+            self._run.log(
+                event, tool=tool[:80], call=step.gist, score=verdict.score, reasons=verdict.reasons, **told
+            )
             note_activity(self._store.home, event, self._run.name)
         # Some hosts never report how certain calls ended, and such a call may still have changed things.
         if not verdict.blocked:
-            self._run.log("call", tool=tool[:80], step=step)
+            self._run.log("call", tool=tool[:80], step=step, **told)
         return verdict
 
     def after_tool(self, tool: str, args: Arguments, output: str, status: str) -> str:

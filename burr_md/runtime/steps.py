@@ -102,6 +102,15 @@ def proposed(tool: str, args: Arguments, redact: Callable[[str], str] = str, fol
     return Step(call, kind, gist, may_change=kind not in ("read", "search", "other"), polls=kind == "poll")
 
 
+def about(step: Step, args: Arguments, redact: Callable[[str], str]) -> dict[str, str]:
+    """For the log of an unknown tool's call: what a subagent's task is called, or else the arguments' names."""
+    if step.kind != "unknown":
+        return {}
+    described = args.get("description")
+    text = described if isinstance(described, str) and "prompt" in args else f"({', '.join(map(str, args))})"
+    return {"about": redact(text[:1000])[:120]}
+
+
 def require_text(output: object) -> str:
     if not isinstance(output, str):
         raise TypeError(f"a tool's output is text, not a {type(output).__name__}")

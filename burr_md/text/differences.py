@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-_MOST_PAIRS = 4_000_000  # difflib may compare every word with every other
+_MOST_PAIRS = 1_000_000  # difflib may compare every word with every other
 _CONTEXT = 40  # characters on each side of a change
 
 
@@ -68,16 +68,20 @@ def changed_passages(old: str, new: str) -> Iterator[Passage]:
             "\n".join(after[new_start:new_end]).strip("\n"),
         )
         if was != became:
-            words = changed_words(was, became)
-            yield tuple(
-                _shortened(each, n == 0, n == len(words) - 1) if each.kind == "same" else each
-                for n, each in enumerate(words)
-            )
+            yield abridged(changed_words(was, became), _CONTEXT)
 
 
-def _shortened(words: Words, is_first: bool, is_last: bool) -> Words:
-    if len(words.text) <= _CONTEXT * (3 - is_first - is_last):
-        return words
-    start = "" if is_first else words.text[:_CONTEXT].rsplit(" ", 1)[0] + " "
-    end = "" if is_last else " " + words.text[-_CONTEXT:].split(" ", 1)[-1]
-    return Words("same", f"{start}…{end}")
+def abridged(passage: Passage, context: int) -> Passage:
+    """With about `context` characters of what stayed the same on each side of a change."""
+
+    def cut(text: str, is_first: bool, is_last: bool) -> str:
+        if len(text) <= context * (3 - is_first - is_last):
+            return text
+        start = "" if is_first else text[:context].rsplit(" ", 1)[0] + " "
+        end = "" if is_last else " " + text[-context:].split(" ", 1)[-1]
+        return f"{start}…{end}"
+
+    return tuple(
+        Words("same", cut(each.text, n == 0, n == len(passage) - 1)) if each.kind == "same" else each
+        for n, each in enumerate(passage)
+    )

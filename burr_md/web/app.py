@@ -7,7 +7,7 @@ import jinja2
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -21,7 +21,8 @@ from burr_md.text.dates import age
 from burr_md.text.encoding import well_formed
 from burr_md.text.wording import count, one_line
 from burr_md.web.guard import Guard
-from burr_md.web.pages import activity, cards, history, memory, search
+from burr_md.web.pages import activity, cards, history, lists, memory, review, search
+from burr_md.web.versions import Versions
 from burr_md.web.view import View, Visit, note_url, url
 
 Page = Callable[[Visit], View | Response]
@@ -35,6 +36,11 @@ _PAGES: dict[str, Page] = {
     "/branches/{store}/{id}": cards.branch,
     "/files/{store}/{path:path}": cards.attachment,
     "/search": search.search,
+    "/tags": lists.tags,
+    "/tags/{store}": lists.tags,
+    "/tasks": lists.tasks,
+    "/tasks/{store}": lists.tasks,
+    "/review": review.review,
     "/memory": memory.listing,
     "/memory/{store}/{id}": memory.note,
     "/history": history.changes,
@@ -45,7 +51,7 @@ _PAGES: dict[str, Page] = {
 }
 
 
-def make_app(store: Store, port: int) -> ASGIApp:
+def make_app(store: Store, port: int, token: str | None = None) -> ASGIApp:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(template_path("web")),
         autoescape=True,
@@ -62,10 +68,15 @@ def make_app(store: Store, port: int) -> ASGIApp:
     }
     lock = threading.Lock()  # pages are made in threads, and a store is for one thread at a time
 
-    def respond(view: View, notices: list[str], status: int = 200) -> Response:
-        return HTMLResponse(
-            well_formed(templates.get_template(view.template).render(view.values, notices=notices)), status
-        )
+    versions = Versions(store)
+
+    def respond(view: View, notices: list[str], version: str, status: int = 200) -> Response:
+        html = templates.get_template(view.template).render(view.values, notices=notices, version=version)
+        return HTMLResponse(well_formed(html), status)
+
+    def version_now(request: Request) -> Response:
+        with lock, listening(Collector()):
+            return PlainTextResponse(versions.of(request.query_params.get("of", "")))
 
     def refuse(_: Request, error: Exception) -> Response:
         if isinstance(error, BurrError):
@@ -78,17 +89,19 @@ def make_app(store: Store, port: int) -> ASGIApp:
                 "The terminal says why. Try `burr doctor`.",
                 500,
             )
-        return respond(View("error.html", {"cause": cause, "remedy": remedy}), [], status)
+        return respond(View("error.html", {"cause": cause, "remedy": remedy}), [], "", status)
 
     def endpoint(page: Page) -> Callable[[Request], Response]:
         def handle(request: Request) -> Response:
             with lock, listening(notices := Collector()):
+                version = versions.of(request.url.path)  # first, so that a change meanwhile is not missed
                 made = retrying(page)(Visit(request, store))
-                return respond(made, notices.heard) if isinstance(made, View) else made
+                return respond(made, notices.heard, version) if isinstance(made, View) else made
 
         return handle
 
     routes = [Route(path, endpoint(page)) for path, page in _PAGES.items()]
+    routes.append(Route("/version", version_now))
     static = Mount("/static", StaticFiles(directory=template_path("web/static")))
     handlers = dict.fromkeys((BurrError, HTTPException, Exception), refuse)
-    return Guard(Starlette(routes=[*routes, static], exception_handlers=handlers), port)
+    return Guard(Starlette(routes=[*routes, static], exception_handlers=handlers), port, token)

@@ -1,21 +1,19 @@
-"""A note's Markdown as HTML in which nothing takes effect: no markup of its own, and no picture from elsewhere."""
+"""A note's Markdown as a part of a page: where its links lead, and what it embeds. Nothing is loaded from elsewhere."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+import time
+from functools import cache
+from html import escape
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from markupsafe import Markup, escape
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
-from pygments.util import ClassNotFound
+from markupsafe import Markup
 
 from burr_md.finding import Found
 from burr_md.store.links.resolve import Resolver
 from burr_md.store.notes.addresses import address_of
+from burr_md.store.read.tree import Note
 from burr_md.text.markdown import Markdown, anchor
+from burr_md.web.highlighter import highlighted
+from burr_md.web.rendering import Html
 from burr_md.web.view import note_url, url
 
 IMAGES = {
@@ -28,86 +26,99 @@ IMAGES = {
     "svg": "svg+xml",
 }
 
-_RENDERED, _HIGHLIGHTED = 300_000, 30_000  # characters; past these, a page would take seconds
-_TASK = re.compile(r"\[([ xX])\] ")
+_RENDERED = 300_000  # characters; past this, a page would take seconds
+_EXTRAS = 1.0  # seconds, after which a page's code is left plain and its embedded notes are only linked to
 
 
-def _highlighted(code: str, language: str, _: str) -> str:
-    with suppress(ClassNotFound):
-        if len(code) <= _HIGHLIGHTED:
-            return highlight(code, get_lexer_by_name(language, stripnl=False), HtmlFormatter(nowrap=True))
-    return ""
-
-
-_MARKDOWN = MarkdownIt("js-default", {"html": False, "highlight": _highlighted})
-
-
-def rendered(found: Found) -> Markup:
-    body = found.snapshot.body(found.note)
-    if len(body) > _RENDERED or found.note.facts.conflict:
+def rendered(found: Found, text: str | None = None, *, is_plain: bool = False) -> Markup:
+    """The note's body, or some `text` of it. If it `is_plain`, it embeds no other note."""
+    body = found.snapshot.body(found.note) if text is None else text
+    markdown = Markdown(body)
+    if len(body) > _RENDERED or found.note.facts.conflict or markdown.has_vast_tables:
         return Markup('<pre class="plain">{}</pre>').format(body)
-    tokens = _MARKDOWN.parse(body)
-    if tokens and tokens[0].tag == "h1" and _opens_with_title(body, found.note.title):
-        tokens = tokens[3:]  # the page has that heading already
-    for number, token in enumerate(tokens):
-        if style := token.attrs.pop("style", None):  # the policy forbids inline styles
-            token.attrSet("class", str(style).removeprefix("text-align:"))
-        if token.type == "heading_open":
-            token.attrSet("id", f"note-{anchor(tokens[number + 1].content)}")
-        if token.children:
-            token.children = list(_inert(token.children, found))
-            if tokens[number - 2].type == "list_item_open":
-                _as_task(tokens[number - 2], token.children)
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    is_titled = markdown.title is not None and markdown.title.text == found.note.title
+    place = _Place(found, time.monotonic() + _EXTRAS, 0 if is_plain else _RENDERED)
+    return Markup(Html(markdown, place, "note").render(without_title=is_titled))
 
 
-def _opens_with_title(body: str, title: str) -> bool:
-    return (heading := Markdown(body).title) is not None and heading.text == title
+def with_links(found: Found, value: str) -> Markup | None:
+    """A field's value as it was typed, but for its links. None if it has none."""
+    place, pieces, at = _Place(found, 0, 0), [], 0
+    if re.fullmatch(r"https?://\S+", value):
+        return Markup(escape(value).join(place.link("link", value, "")))
+    for link in Markdown(value[:_RENDERED]).links:
+        if link.kind in ("wiki", "link") and link.start >= at:
+            label = " ".join(block.text for block in Markdown(value[link.start : link.end]).blocks)
+            pieces += [
+                escape(value[at : link.start]),
+                escape(label).join(place.link(link.kind, link.target, "")),
+            ]
+            at = link.end
+    return Markup("".join(pieces) + escape(value[at:])) if pieces else None
 
 
-def _as_task(item: Token, inline: list[Token]) -> None:
-    if inline[0].type == "text" and (box := _TASK.match(inline[0].content)):
-        item.attrSet("class", "task")
-        inline[0].content = inline[0].content[box.end() :]
-        inline.insert(0, _html(f'<input type="checkbox" disabled{"" if box[1] == " " else " checked"}> '))
+class _Place:
+    """The `Surroundings` of one note. It may embed `room` characters of others, which embed none in their turn."""
 
+    def __init__(self, found: Found, deadline: float, room: int) -> None:
+        self._found, self._deadline, self._room = found, deadline, room
+        self._resolver = Resolver(found.snapshot)
+        self._reached = cache(self._reach)
+        self._embedded, self._is_embedded = 0, not room
 
-def _inert(tokens: list[Token], found: Found) -> Iterator[Token]:
-    is_live = True
-    for token in tokens:
-        if token.type == "link_open":
-            target = str(token.attrs["href"])
-            address = target if re.match(r"(?i)https?://|mailto:", target) else _local(target, found)
-            is_live, token.attrs["href"] = bool(address), address
-            token.attrSet("rel", "noreferrer")
-            yield (
-                token if is_live else _html('<span class="dead" title="The store has nothing at this link">')
-            )
-        elif token.type == "link_close" and not is_live:
-            yield _html("</span>")
-        elif token.type == "image":
-            source = str(token.attrs["src"])
-            token.attrs["src"] = address = _local(source, found)
-            shown = address.startswith("/files/") and address.rpartition(".")[2].lower() in IMAGES
-            absent = f'<span class="absent">Image not loaded: {escape(token.content or source[:80])}</span>'
-            yield token if shown else _html(absent)
-        else:
-            yield token
+    def link(self, kind: str, target: str, title: str) -> tuple[str, str]:
+        address = target if re.match(r"(?i)https?://|mailto:", target) else self._reached(kind, target)[0]
+        if not address:
+            return '<span class="dead" title="The store has nothing at this link">', "</span>"
+        hint = f' title="{escape(title)}"' if title else ""
+        return f'<a href="{escape(address)}" rel="noreferrer"{hint}>', "</a>"
 
+    def embed(self, kind: str, target: str, label: str) -> str:
+        address, note, fragment = self._reached(kind, target)
+        if address.startswith("/files/") and address.rpartition(".")[2].lower() in IMAGES:
+            text, _, size = label.rpartition("|")  # Obsidian's way to give a width
+            width = re.fullmatch(r"(\d{1,4})(x\d+)?", size.strip())
+            attributes = f'alt="{escape(text)}" width="{width[1]}"' if width else f'alt="{escape(label)}"'
+            return f'<img src="{escape(address)}" {attributes}>'
+        if not address:
+            what = "Image not loaded" if kind == "image" else "Not in the store"
+            return f'<span class="absent">{what}: {escape((label if kind == "image" else "") or target[:80])}</span>'
+        link = escape(note.title if note else label or target).join(self.link(kind, target, ""))
+        inner = self._embedded_note(note, fragment) if note else ""
+        return f'<div class="embed"><p class="facts">{link}</p>{inner}</div>' if inner else link
 
-def _local(target: str, found: Found) -> str:
-    """The address of the note or attachment that a relative link leads to, if it is in the store."""
-    store, snapshot, note = found
-    if (address := address_of("link", target)) is None:
-        return ""
-    fragment = f"#note-{anchor(address.fragment)}" if address.fragment else ""
-    resolver = Resolver(snapshot)
-    if not address.path or not (reached := resolver.resolve(note.key, address)):
-        return "" if address.path else fragment
-    if linked := resolver.note_of(reached):
-        return note_url(store.name, linked.kind, linked.id) + fragment
-    return url("files", store.name, reached.path) if snapshot.catalog.file(reached.path) else ""
+    def code(self, code: str, language: str) -> str:
+        html = (highlighted(code, language) if time.monotonic() < self._deadline else "") or escape(code)
+        button = '<button type="button" data-copy aria-label="Copy the code" aria-live="polite">Copy</button>'
+        return f'<div class="block"><pre><code class="language-{escape(language)}">{html}</code></pre>{button}</div>'
 
+    def tag(self, tag: str) -> str:
+        return f'<a class="tag accent" href="{escape(url("search", tag=tag))}">#{escape(tag)}</a>'
 
-def _html(text: str) -> Token:
-    return Token("html_inline", "", 0, content=text)
+    def _reach(self, kind: str, target: str) -> tuple[str, Note | None, str]:
+        """The address of a link's target, if that is in the store; its note; and the link's fragment."""
+        store, snapshot, note = self._found
+        address = address_of(kind, target)
+        if not address or not (reached := self._resolver.resolve(note.key, address)):
+            return "", None, ""
+        fragment = address.fragment and f"#note-{anchor(address.fragment.rpartition('#')[2])}"
+        if not address.path and not self._is_embedded:
+            return fragment, note, address.fragment
+        if linked := self._resolver.note_of(reached):
+            return note_url(store.name, linked.kind, linked.id) + fragment, linked, address.fragment
+        return url("files", store.name, reached.path) if snapshot.catalog.file(reached.path) else "", None, ""
+
+    def _embedded_note(self, note: Note, fragment: str) -> str:
+        if self._room <= 0 or time.monotonic() > self._deadline or note.facts.conflict:
+            return ""
+        body = self._found.snapshot.body(note)
+        self._room, self._embedded = self._room - len(body) - 1, self._embedded + 1
+        if self._room < 0 or (whole := Markdown(body)).has_vast_tables:
+            return ""
+        part = whole.part_named(fragment) if fragment else (0, len(body))
+        place = _Place(self._found._replace(note=note), self._deadline, 0)
+        return (
+            Html(Markdown(body[slice(*part)]), place, f"embed{self._embedded}").render(without_title=True)
+            if part
+            else ""
+        )

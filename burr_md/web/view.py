@@ -34,6 +34,10 @@ class Visit:
         given = self.text(name)
         return int(given) if given.isdecimal() and len(given) < 9 else default
 
+    def start(self, total: int, size: int) -> int:
+        """Where a page of a list starts. One past the end is the last."""
+        return min(self.number("start"), max(0, total - 1) // size * size)
+
 
 @dataclass(frozen=True)
 class View:

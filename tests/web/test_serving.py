@@ -1,6 +1,14 @@
 import os
+import re
+import socket
+import subprocess
+import sys
+from contextlib import closing
 from http.client import HTTPConnection
 
+import pytest
+
+import burr_md
 from tests.support import files, write
 
 
@@ -71,3 +79,32 @@ def test_a_store_that_cannot_be_read_is_the_servers_fault_and_no_wrong_address(s
     write(store.root / "config.json", '{"format": 2, "cardsFolder": "../elsewhere"}')
     answer = ask(dashboard, "/cards/project")
     assert (answer.status, "outside the repository" in answer.text) == (500, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can be another account")
+def test_another_account_on_the_machine_is_refused(store, dashboard):
+    burr_md.add(store, "Private")
+    os.seteuid(65534)
+    try:
+        connection = HTTPConnection(dashboard.removeprefix("http://"), timeout=30)
+        connection.sock = socket.socket()
+    finally:
+        os.seteuid(0)
+    with closing(connection):
+        connection.sock.connect((connection.host, connection.port))
+        connection.request("GET", "/")
+        answer = connection.getresponse()
+        assert (answer.status, b"Private" in answer.read()) == (403, False)
+    assert "Private" in ask(dashboard, "/").text
+
+
+def test_with_a_token_only_who_has_it_is_admitted(store, burr):
+    command = [*burr.command, "dashboard", "--port", "0", "--token"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            dashboard, first = re.search(r"(http://[\d.:]+)(\S+)", process.stdout.readline()).groups()
+            assert [ask(dashboard, path).status for path in ("/", "/version", "/?token=%C3%A9")] == [403] * 3
+            cookie = ask(dashboard, first).headers["Set-Cookie"].partition(";")[0]
+            assert ask(dashboard, "/memory", Cookie=cookie).status == 200
+        finally:
+            process.terminate()

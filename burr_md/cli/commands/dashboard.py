@@ -10,6 +10,9 @@ def dashboard(
     port: Annotated[
         int | None, Option(metavar="N", help="By default $PORT, or else 4747. 0 is any free port.")
     ] = None,
+    token: Annotated[
+        bool, Option("--token", help="Admit whoever has a secret address, and nobody else.")
+    ] = False,
 ) -> None:
     """Serve a read-only web view on this machine."""
     from burr_md.web.server import serve
@@ -18,4 +21,4 @@ def dashboard(
         say(f"The dashboard is at {address} (Ctrl-C stops it)")
         sys.stdout.flush()
 
-    serve(nearest_store(), port, ready)
+    serve(nearest_store(), port, ready, with_token=token)

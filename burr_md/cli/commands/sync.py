@@ -4,9 +4,10 @@ from typing import Annotated
 from burr_md.cli.commands.merge import disagreement_lines
 from burr_md.cli.options import AsJson, DryRun
 from burr_md.cli.parameters import Argument, Option
-from burr_md.cli.review_output import change_json, sentence
+from burr_md.cli.review_output import change_json
 from burr_md.cli.terminal import say, say_json, show
 from burr_md.store.store import open_store
+from burr_md.teams.sentences import sentence
 from burr_md.teams.sync import syncing
 from burr_md.text.wording import count, quoted
 

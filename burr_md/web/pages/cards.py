@@ -1,16 +1,26 @@
+import json
+import re
 from dataclasses import dataclass
+from itertools import islice
 
+from markupsafe import Markup
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from burr_md.cards import reading
+from burr_md.changes.log import id_today
+from burr_md.errors import UnknownError
 from burr_md.finding import Found
 from burr_md.store.layout.names import CONFIG
+from burr_md.store.links.graph import links_to
+from burr_md.store.links.resolve import Resolver
+from burr_md.store.read.properties import fields_of, tags_of
 from burr_md.store.read.tree import Note
-from burr_md.web.markup import IMAGES, rendered
-from burr_md.web.view import View, Visit
+from burr_md.web.markup import IMAGES, rendered, with_links
+from burr_md.web.view import View, Visit, url
 
 _AT_ONCE = 200
+_VALUE = 2000  # characters of a field's value
 
 
 @dataclass(frozen=True)
@@ -24,19 +34,65 @@ class Branch:
     size: int = _AT_ONCE
 
 
-def card(visit: Visit) -> View:
-    found = _named(visit)
-    note = found.note
-    trail = [*note.ancestors(), note] if note.id else []
+def card(visit: Visit) -> View | Response:
+    try:
+        found = _named(visit)
+    except UnknownError:
+        if moved_to := id_today(visit.store, visit.part("id")):
+            return RedirectResponse(
+                f"{url('cards', visit.store.name, moved_to)}?{visit.request.url.query}".rstrip("?")
+            )
+        raise
+    store, snapshot, note = found
     archived = bool(visit.text("archived")) or note.archived
-    branches = {}
-    for parent, child in zip([found.snapshot.tree.root, *trail], [*trail, None], strict=True):
-        cards = _children(parent, archived)
-        branches[parent.id] = _branch(
-            parent, cards, cards.index(child) // _AT_ONCE * _AT_ONCE if child else 0
+    values = {"store": store, "note": note, "archived": archived, "branches": _opened(visit, found, archived)}
+    values |= {"below": _branch(note, _children(note, archived), 0), "path": reading.file_of(found)}
+    values |= {
+        "body": rendered(found),
+        "tags": tags_of(snapshot.catalog, note.blob),
+        "fields": _fields(found),
+    }
+    return View("card.html", {**values, "backlinks": backlinks_of(found)})
+
+
+def backlinks_of(found: Found) -> list[Note]:
+    rows = links_to(Resolver(found.snapshot), [found.note]) if found.note.id else ()
+    return list(filter(None, map(found.snapshot.tree.at, dict.fromkeys(row.source for row, _ in rows))))
+
+
+def _fields(found: Found) -> dict[str, list[Markup]]:
+    """A value leads where its link does or, if it has none, to the cards that have the same."""
+
+    def shown(key: str, value: object) -> Markup:
+        if not isinstance(value, str):
+            return Markup("<code>{}</code>").format(json.dumps(value, ensure_ascii=False)[:_VALUE])
+        if len(value) > _VALUE:
+            return Markup("{}…").format(value[:_VALUE])
+        return with_links(found, value) or Markup('<a href="{}">{}</a>').format(
+            url("search", where=f"{key}={value}"), value
         )
-    values = {"store": found.store, "note": note, "branches": branches, "archived": archived}
-    return View("card.html", {**values, "body": rendered(found), "path": reading.file_of(found)})
+
+    fields = islice(fields_of(found.snapshot.catalog, found.note.blob).items(), _AT_ONCE)
+    listed = {key: value[:50] if isinstance(value, list) else [value] for key, value in fields}
+    return {key: [shown(key, item) for item in items if item] for key, items in listed.items() if any(items)}
+
+
+def _opened(visit: Visit, found: Found, archived: bool) -> dict[str, Branch]:
+    """The branches that lead to the card, and those that a page which is being refreshed has `open`."""
+    tree, branches = found.snapshot.tree, {}
+    for each in visit.request.query_params.getlist("open")[:_AT_ONCE]:
+        if (asked := re.fullmatch(r"(.*)/(\d{1,7})/(\d{1,4})", each)) and (parent := tree.with_id(asked[1])):
+            cards = _children(parent, archived)
+            start = int(asked[2]) if int(asked[2]) < len(cards) else 0
+            branches[parent.id] = _branch(parent, cards, start, -(-int(asked[3]) // _AT_ONCE) or 1)
+    trail = [*found.note.ancestors(), found.note] if found.note.id else []
+    for parent, child in zip([tree.root, *trail], [*trail, None], strict=True):
+        if parent.id not in branches or (child and child not in branches[parent.id].cards):
+            cards = _children(parent, archived)
+            branches[parent.id] = _branch(
+                parent, cards, cards.index(child) // _AT_ONCE * _AT_ONCE if child else 0
+            )
+    return branches
 
 
 def branch(visit: Visit) -> View:
@@ -71,5 +127,5 @@ def _children(parent: Note, archived: bool) -> list[Note]:
     return reading.visible_children(parent, reading.showing(archived))
 
 
-def _branch(parent: Note, cards: list[Note], start: int) -> Branch:
-    return Branch(parent, start, len(cards), cards[start : start + _AT_ONCE])
+def _branch(parent: Note, cards: list[Note], start: int, parts: int = 1) -> Branch:
+    return Branch(parent, start, len(cards), cards[start : start + parts * _AT_ONCE])

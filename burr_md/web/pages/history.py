@@ -1,25 +1,43 @@
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from burr_md.changes import log as history
 from burr_md.changes.undo import is_undone
+from burr_md.text.differences import Passage, Words, abridged, changed_words
 from burr_md.web.view import View, Visit
 
 _AT_ONCE = 50
 _MOST_LINES = 3000
+_CONTEXT = 200  # characters on each side of a changed word
 
 
 @dataclass
 class FileDiff:
     name: str
     fate: str = ""
-    lines: list[str] = field(default_factory=list)
+    rows: list[str] = field(default_factory=list)
+
+    def lines(self) -> Iterator[tuple[str, Passage]]:
+        """Each with its sign. Where lines were replaced one for one, the words that differ are marked."""
+        for is_changed, group in groupby(self.rows, lambda row: row[:1] in ("-", "+")):
+            rows = list(group)
+            old, new = ([row[1:] for row in rows if row[0] == sign] if is_changed else [] for sign in "-+")
+            if old and len(old) == len(new):
+                pairs = [abridged(changed_words(*pair), _CONTEXT) for pair in zip(old, new, strict=True)]
+                for sign, other in (("-", "added"), ("+", "removed")):
+                    yield from ((sign, tuple(each for each in pair if each.kind != other)) for pair in pairs)
+            else:
+                yield from ((row[:1], (Words("same", row[1:]),)) for row in rows)
 
 
 def changes(visit: Visit) -> View:
     store, start, note = visit.store, visit.number("start"), visit.text("note")
-    entries = history.log(store, note or None, start + _AT_ONCE + 1)[start:] if store.state else []
-    values = {"store": store, "note": note, "start": start, "size": _AT_ONCE}
+    entries = history.log(store, note or None, start + _AT_ONCE + 1) if store.state else []
+    is_new = not note and all(entry.kind == "start" for entry in entries)
+    entries = entries[(start := visit.start(len(entries), _AT_ONCE)) :]
+    values = {"is_new": is_new, "store": store, "note": note, "start": start, "size": _AT_ONCE}
     return View("history.html", {**values, "entries": entries[:_AT_ONCE], "more": len(entries) > _AT_ONCE})
 
 
@@ -39,8 +57,8 @@ def _by_file(rows: list[str]) -> list[FileDiff]:
     for row in rows:
         if row.startswith("diff --git "):
             files.append(FileDiff(row.rpartition("b/" if row.endswith('"') else " b/")[2].rstrip('"')))
-        elif files[-1].lines or row.startswith("@@"):
-            files[-1].lines.append(row[:2000])
+        elif files[-1].rows or row.startswith("@@"):
+            files[-1].rows.append(row)
         elif fate := re.match(r"new file|deleted|rename from .*|Binary", row):
             files[-1].fate = files[-1].fate or fate[0].replace("rename", "moved").replace(
                 "Binary", "not text"

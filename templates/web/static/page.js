@@ -1,4 +1,6 @@
-// Every page works without this. It adds copying, the theme, keys, search as you type and a tree that stays open.
+// Every page works without this. It adds copying, the theme, keys, search as you type, a tree that stays open,
+// and following the files.
+import { begin } from "/static/follow.js"
 import { openSearch } from "/static/search.js"
 import "/static/tree.js"
 
@@ -22,7 +24,9 @@ document.addEventListener("click", async ({ target }) => {
 document.addEventListener("keydown", (event) => {
   const inTree = document.querySelector(".tree [aria-current]") ?? document.querySelector(".tree a")
   const action = { "/": openSearch, t: () => inTree?.focus() }[event.key]
-  if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea")) return
+  if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea, input:not([type])")) return
   event.preventDefault()
   action()
 })
+
+begin()

@@ -1,6 +1,4 @@
-const tree = document.querySelector(".tree")
-let wanted
-let shown = location.pathname
+import { hooks, load, push } from "/static/follow.js"
 
 // Anything amiss, such as a card that is gone, is best shown by loading the page afresh.
 async function fetched(address, otherwise = location.href) {
@@ -26,25 +24,15 @@ async function more(button) {
   item.remove()
 }
 
-// Only the card is replaced, so that the tree stays as it was opened and scrolled.
 async function show(link) {
-  wanted = link
-  const page = new DOMParser().parseFromString(await fetched(link.href, link.href), "text/html")
-  if (wanted !== link) return
-  for (const part of ["main", ".switch"]) document.querySelector(part).replaceWith(page.querySelector(part))
-  document.title = page.title
-  history.pushState(null, "", link.href)
-  shown = location.pathname
-  tree.querySelector("[aria-current]")?.removeAttribute("aria-current")
-  link.ariaCurrent = "page"
-  const button = link.parentElement.querySelector(".twist")
-  if (button) twist(button, true)
-  if (matchMedia("(max-width: 760px)").matches) document.querySelector("main").scrollIntoView()
+  const address = link.href
+  if (!(await load(address, { before: () => push(address) }).catch(() => location.assign(address)))) return
+  if (matchMedia("(max-width: 860px)").matches) document.querySelector("main").scrollIntoView()
   else scrollTo(0, 0)
 }
 
 function move(event) {
-  const stops = [...tree.querySelectorAll("a, [data-more]")].filter((stop) => stop.offsetParent)
+  const stops = [...document.querySelectorAll(".tree a, .tree [data-more]")].filter((stop) => stop.offsetParent)
   const item = event.target.closest("li")
   const button = item.querySelector(":scope > .row > .twist")
   const at = stops.indexOf(item.querySelector("a, [data-more]"))
@@ -62,22 +50,27 @@ function move(event) {
   action()
 }
 
-if (tree) {
-  tree.addEventListener("click", (event) => {
-    const { target } = event
-    if (target.matches(".twist")) twist(target)
-    else if (target.matches("[data-more]")) more(target)
-    else if (target.matches("a") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-      event.preventDefault()
-      show(target)
-    }
-  })
-  tree.addEventListener("keydown", move)
-  addEventListener("popstate", () => location.pathname !== shown && location.reload())
-  const current = tree.querySelector("[aria-current]")
-  const side = tree.closest("aside")
-  if (current) {
-    const [row, frame] = [current, side].map((each) => each.getBoundingClientRect())
-    side.scrollTo(row.right > frame.right ? row.left - frame.width / 3 : 0, row.top - frame.top - frame.height / 2)
+// Each open branch as its card's id, the place of its first row, and the number of its rows.
+hooks.query = () =>
+  [...document.querySelectorAll(".tree, .tree ul")]
+    .filter((list) => list.offsetParent)
+    .map((list) => [list.closest("li")?.dataset.id ?? "", list.querySelectorAll(":scope > [data-id]")])
+    .map(([id, rows]) => ["open", `${id}/${rows[0]?.dataset.at ?? 0}/${rows.length}`])
+
+document.addEventListener("click", (event) => {
+  const { target } = event
+  if (target.matches(".twist")) twist(target)
+  else if (target.matches("[data-more]")) more(target)
+  else if (target.matches(".tree a") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault()
+    show(target)
   }
+})
+document.addEventListener("keydown", (event) => event.target.closest(".tree") && move(event))
+
+const current = document.querySelector(".tree [aria-current]")
+if (current) {
+  const side = current.closest("aside")
+  const [row, frame] = [current, side].map((each) => each.getBoundingClientRect())
+  side.scrollTo(row.right > frame.right ? row.left - frame.width / 3 : 0, row.top - frame.top - frame.height / 2)
 }
