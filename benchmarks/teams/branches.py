@@ -111,7 +111,9 @@ def _bring_together(store: Store, operation: str, ours: str, theirs: str) -> tup
         folder, "switch", "--discard-changes", "-C", "together", theirs if operation == "rebase" else ours
     )
     if git(folder, operation, ours if operation == "rebase" else theirs):
-        problems = [each for each in examine(store, fix=True).problems if each.check not in ("link", "path")]
+        report = examine(store, fix=True)
+        problems = [each for each in report.problems if each.check not in ("link", "path")]
+        problems += [each for each in report.fixed if each.check == "loop"]  # it is named, and put at the top
         return False, {str(each.path) for each in problems}
     left = burr_md.merge(store).disagreements
     assert git(folder, "diff", "--quiet") != bool(left)  # all is staged unless something is left

@@ -68,11 +68,9 @@ class Branch:
 
 def expected(base: Tree, ours: Branch, theirs: Branch) -> tuple[Tree, set[str]]:
     """The merged tree, and the cards about which the two truly disagree. With any of those, the tree is in doubt."""
-    merged, disputed = {}, set()
+    merged, disputed, trees = {}, set(), (base, ours.tree, theirs.tree)
     for title in {**ours.tree, **theirs.tree}:
-        was, a, b = (
-            unlinked(tree[title]) if title in tree else None for tree in (base, ours.tree, theirs.tree)
-        )
+        was, a, b = (unlinked(tree[title]) if title in tree else None for tree in trees)
         if was and a and b:
             merged[title], agrees = _merged(was, a, b)
             is_torn = title in ours.reordered & theirs.reordered and _are_apart(title, ours.tree, theirs.tree)
@@ -81,7 +79,12 @@ def expected(base: Tree, ours: Branch, theirs: Branch) -> tuple[Tree, set[str]]:
             merged[title] = a or b
             disputed |= {title} if was else set()
     # A card that one side removed may hold one that the other side added, moved in or changed.
-    disputed |= {node.parent for node in merged.values() if node.parent and node.parent not in merged}
+    placed = (
+        node
+        for title, node in merged.items()
+        if len({each[title].parent for each in trees if title in each}) < 3
+    )
+    disputed |= {node.parent for node in placed if node.parent and node.parent not in merged}
     if not disputed:
         reached = {each for top in children(merged, None) for each in subtree(merged, top)}
         if len(reached) < len(merged):

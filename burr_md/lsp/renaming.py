@@ -26,7 +26,7 @@ Step = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.Dele
 def retitling(sight: Sight, note: Note, title: str) -> list[Step]:
     """The texts are edited first, under the names that the editor knows."""
     check_title(title)
-    change = Change(sight.snapshot, None, "", lambda _: None)
+    change = Change.draft(sight.snapshot)
     if title != note.title:
         retitle(change, note, title.strip())
     plan = change.plan()

@@ -396,3 +396,34 @@ def test_doctor_mends_a_new_link_to_a_card_that_the_other_branch_moved(vault, re
     git(repo, "merge", "other")
     assert examine(store, fix=True).problems == []
     assert read(store, "new").body == "[n](c/note.md)"
+
+
+@pytest.mark.parametrize("is_target_removed", [False, True])
+def test_a_link_that_the_sides_spell_differently_does_not_clash_with_an_edit_to_its_line(
+    vault, repo, is_target_removed
+):
+    store = vault({**LINKED, "b/x.md": "Read [y](../c/y.md).\nMore text that stays.\n"})
+
+    def theirs(store):
+        edit(store, "x", replace="Read", with_text="Study")
+        if is_target_removed:
+            remove(store, "y")
+
+    # From `c`, the link would still work as it was, but the first move has rewritten it.
+    stop(repo, store, lambda s: (move(s, "x", to="root"), move(s, "x", to="c")), theirs)
+    assert burr_md.merge(store).disagreements == ()
+    assert read(store, "x").body.startswith("Study [y](y.md).")
+
+
+def test_doctor_brings_a_child_along_and_mends_its_link_in_one_change(tree, repo):
+    def theirs(store):
+        path = os.path.relpath(read(store, "Later").path, read(store, "Flaky").path.with_suffix(""))
+        add(store, "New", parent="Flaky", body=f"[it]({path})")
+
+    diverge(repo, tree, lambda s: (move(s, "Flaky", to="Size"), move(s, "Later", to="Done")), theirs)
+    git(repo, "merge", "other")
+    before = files(tree)
+    assert examine(tree, fix=True).problems == []
+    assert [link.title for link in burr_md.links(tree, "New").links] == ["Later"]
+    burr_md.undo(tree)
+    assert files(tree) == before

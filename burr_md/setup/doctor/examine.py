@@ -8,6 +8,7 @@ from burr_md.setup.doctor import layout, links, machinery, merges, notes
 from burr_md.setup.doctor.finding import Finding
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
+from burr_md.store.write.change import Change
 from burr_md.text.wording import count
 
 _MENDABLE_CHECKS = (
@@ -61,13 +62,28 @@ def _mend(store: Store) -> list[Finding]:
     if not _mendable(store, store.refresh(quiet=True)):
         return []
     with store.change() as change:
-        mended = []
-        for finding in _mendable(store, change.snapshot):
-            try:
-                assert finding.mend is not None
-                finding.mend(change)
-                mended.append(finding)
-            except BurrError as error:  # such as conflict markers, which are reported in their own right
-                notify(f"Left for later: {error.cause}")
+        findings = _mendable(store, change.snapshot)
+        if {finding.check == "link" for finding in findings} == {True, False}:
+            # A link is mended for the place that its note ends up in, so the other repairs are planned first.
+            mended = _apply(
+                [f for f in findings if f.check != "link"], first := Change.draft(change.snapshot)
+            )
+            second = Change.draft((moving := first.plan()).result())
+            mended += _apply([f for f in links.broken_links(store, second.snapshot) if f.mend], second)
+            change.become(second.plan().result(), moving.moves)
+        else:
+            mended = _apply(findings, change)
         change.summary = f"doctor --fix: {count(len(mended), 'problem')}"
+    return mended
+
+
+def _apply(findings: list[Finding], change: Change) -> list[Finding]:
+    mended = []
+    for finding in findings:
+        try:
+            assert finding.mend is not None
+            finding.mend(change)
+            mended.append(finding)
+        except BurrError as error:  # such as conflict markers, which are reported in their own right
+            notify(f"Left for later: {error.cause}")
     return mended

@@ -63,6 +63,11 @@ class Change:
         self._leaving: set[Note] = set()
         self._target: tuple[Snapshot, Mapping[str, str]] | None = None
 
+    @classmethod
+    def draft(cls, snapshot: Snapshot) -> "Change":
+        """One that is only planned."""
+        return cls(snapshot, None, "", lambda _: None)
+
     @property
     def tree(self) -> Tree:
         return self.snapshot.tree

@@ -3,7 +3,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
@@ -21,6 +21,7 @@ from burr_md.web.view import View, Visit, url
 
 _AT_ONCE = 200
 _VALUE = 2000  # characters of a field's value
+_LABEL = 60  # a longer value is prose, which no other card will have
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ def _fields(found: Found) -> dict[str, list[Markup]]:
             return Markup("<code>{}</code>").format(json.dumps(value, ensure_ascii=False)[:_VALUE])
         if len(value) > _VALUE:
             return Markup("{}…").format(value[:_VALUE])
+        if len(value) > _LABEL:
+            return with_links(found, value) or escape(value)
         return with_links(found, value) or Markup('<a href="{}">{}</a>').format(
             url("search", where=f"{key}={value}"), value
         )

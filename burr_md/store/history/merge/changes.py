@@ -4,7 +4,7 @@ from bisect import bisect
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from burr_md.store.history.merge.relinking import Relinker
+from burr_md.store.history.merge.relinking import Relinker, repaired
 from burr_md.store.history.merge.sides import TOP, Side
 from burr_md.store.layout import names
 from burr_md.store.layout.names import folder_of
@@ -66,7 +66,7 @@ class Changes:
     def texts(self, key: str) -> Texts:
         if key not in self._texts:
             old, new = self.versions(key)
-            is_same = old and new and old.blob == new.blob
+            is_same = key.endswith("/") or (old and new and old.blob == new.blob)
             self._texts[key] = Texts("", "") if is_same else self._compared(key, old, new)
         return self._texts[key]
 
@@ -81,20 +81,20 @@ class Changes:
 
     @cached_property
     def _relinker(self) -> Relinker:
-        return Relinker([self.base], self.side.snapshot, self.side.path)
+        return Relinker([self.base, self.side], self.side.snapshot, self.side.path)
 
     def _compared(self, key: str, old: Note | None, new: Note | None) -> Texts:
-        was, links = self._relinker.relinked(self.base, key) if old and old.path else (b"", 0)
-        after = Document(self.side.snapshot.data(new) if new else b"")
+        """After a move by hand, a link may be broken on this side. It is the same link for all that."""
+        repairs = self._relinker.agreeing_repairs(key) if old and new else {}
         former_name = names.plain_name(old.stem) if old else ""
-        texts = Texts(_essence(Document(was), former_name), _essence(after, former_name), links if new else 0)
-        if links and old and texts.old != texts.new:
-            # After a move by hand, the links may simply have been left as they were.
-            unmended = _essence(self.base.snapshot.document(old), former_name)
-            kept = set(unmended.splitlines()) - set(texts.old.splitlines())
-            if kept <= set(texts.new.splitlines()):
-                return Texts(unmended, texts.new)
-        return texts
+        (was, mended), (now, broken) = (
+            repaired(side.read(key) or b"", repairs.get(side, {})) for side in (self.base, self.side)
+        )
+        return Texts(
+            _essence(Document(was), former_name),
+            _essence(Document(now), former_name),
+            max(0, mended - broken),
+        )
 
     def _out_of_order(self, old: Note, new: Note) -> set[str]:
         was = {child.key: child for child in old.children}

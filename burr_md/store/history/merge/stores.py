@@ -10,7 +10,7 @@ from burr_md.store.history.merge.dispute import Choice, Dispute, Kind
 from burr_md.store.history.merge.files import merge_file
 from burr_md.store.history.merge.places import Places
 from burr_md.store.history.merge.positions import side_with_the_position
-from burr_md.store.history.merge.relinking import Relinker
+from burr_md.store.history.merge.relinking import Relinker, Repairs, repaired
 from burr_md.store.history.merge.sides import Side
 from burr_md.store.layout import names
 from burr_md.store.links.graph import links_from, links_naming, names_of
@@ -44,7 +44,6 @@ class Merge:
         self._places = Places(*self._changes, choose)
         self._written: dict[str, bytes] = {}  # by blob id
         self.disputes = self._places.disputes
-        self.links_mended = 0
         self.paths = {key: path for key in self._places.keys if (path := self._places.path(key))}
         self._drafted = {key: self._newest(key).blob(key) or "" for key in self.paths}
         linking = {key: key for key in self._linking_to_what_moved() if key not in self._places.keys}
@@ -94,10 +93,9 @@ class Merge:
                 moved += [path, *(names_of(base, note) if (note := self.base.note(key)) else [key])]
         return (row.source for row in links_naming(base, moved))
 
-    def _needs_relinking(self, side: Side, key: str) -> bool:
-        return any(links_from(side.snapshot, side.path(key) or "")) and bool(
-            self._relinker.repairs(side, key)
-        )
+    def _has_links(self, side: Side, key: str) -> bool:
+        """Most notes have none, and then no draft is needed."""
+        return any(links_from(side.snapshot, side.path(key) or ""))
 
     # Texts.
 
@@ -109,32 +107,30 @@ class Merge:
         else:
             # The links of an unchanged text are best read on the side where it has stayed.
             side = min(changed or having, key=lambda side: (side.path(key) != key, side.path(key)))
-            keeping = self._ordering(key) if changed and len(having) == 2 else side
-            if keeping in (side, None) and not self._needs_relinking(side, key):
+            ordering = self._ordering(key) if changed and len(having) == 2 else side
+            repairs = self._relinker.repairs(side, key) if self._has_links(side, key) else {}
+            if ordering in (side, None) and not repairs:
                 return side.blob(key) or ""
-            data = self._version(side, key, keeping)
+            data = self._version(side, key, repairs, ordering)
         self._written[blob := names.blob_id(data)] = data
         return blob
 
-    def _version(self, side: Side, key: str, ordering: Side | None) -> bytes:
+    def _version(self, side: Side, key: str, repairs: Repairs, ordering: Side | None) -> bytes:
         """A side's text, with links that suit the merged tree, and with the `order` that `ordering` gives it."""
-        data, number = (
-            self._relinker.relinked(side, key)
-            if self._needs_relinking(side, key)
-            else (side.read(key) or b"", 0)
-        )
-        self.links_mended += 0 if side is self.base else number
-        if ordering not in (side, None) and ordering:
+        data = repaired(side.read(key) or b"", repairs)[0]
+        if ordering and ordering is not side:
             with suppress(BurrError):
                 (document := Document(data)).copy("order", Document(ordering.read(key) or b""))
                 return document.to_bytes()
         return data
 
     def _merged_text(self, key: str) -> bytes:
-        ordering = self._ordering(key)
-        ours, theirs = (self._version(side, key, ordering) for side in (self.ours, self.theirs))
-        base = self._version(self.base, key, ordering) if self.base.path(key) else None
-        merged = merge_file(self.paths[key], base, ours, theirs)
+        ordering, has_links = self._ordering(key), any(self._has_links(side, key) for side in self.sides)
+        repairs = self._relinker.agreeing_repairs(key) if has_links else {}
+        base, ours, theirs = (
+            self._version(side, key, repairs.get(side, {}), ordering) for side in self.sides
+        )
+        merged = merge_file(self.paths[key], base if self.base.path(key) else None, ours, theirs)
         for field, mine, other in merged.clashes:
             kind: Kind = "key" if field else "passage" if merged.is_text else "file"
             self.disputes.append(Dispute(key, kind, mine, other, field))
