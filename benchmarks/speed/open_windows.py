@@ -36,7 +36,7 @@ def editing(vault: Path) -> Iterator[dict[str, Task]]:
             return task
 
         yield {
-            "in place: completion": asking("completion", "[[re‸"),
+            "in place: completion": asking("completion", "[[not‸"),
             "in place: definition": asking("definition", f"[[‸{other.stem}]]"),
         }
 

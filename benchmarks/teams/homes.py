@@ -108,7 +108,7 @@ def three_homes(rounds: int, seed: int = 0) -> Counter[str]:
                 outcomes = {0: "syncs", 3: "told of a disagreement", -signal.SIGKILL: "killed"}
                 tally[outcomes.get(process.exitcode, "wrong: a sync failed")] += 1
             # A server would have outlived the kill, and taken its own lock away.
-            for lock in remote.glob("**/*.lock"):
+            for lock in (*remote.glob("*.lock"), *remote.glob("refs/heads/*.lock")):
                 lock.unlink(missing_ok=True)
         for home in (*homes, *homes):
             burr_md.sync(_open(home), str(remote))

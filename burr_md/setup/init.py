@@ -102,6 +102,8 @@ def _make(store: Store, missing: list[str], cards_folder: str | None) -> None:
             change.delete(f"{CARDS}/{KEEP}")
         if f"{CARDS}/{KEEP}" in missing:
             change.write(f"{CARDS}/{KEEP}", b"")
+    if cards_folder and CONFIG in missing:
+        store.writer.adopt_cards()
     if ".gitignore" in missing:
         disk.replace_file(store.root / ".gitignore", template("store/gitignore").encode())
 

@@ -193,3 +193,9 @@ def test_linking_a_picture_is_no_outside_edit_and_the_diff_has_the_repositorys_p
     assert "+++ b/docs/guide/Setup.md\n" in burr("diff")
     assert burr.run("undo").stderr == ""
     assert texts(site) == SITE
+
+
+def test_the_notes_that_a_folder_had_are_no_edit_to_be_undone(vault):
+    store = vault({"a.md": "A", "b.md": "B"})
+    with pytest.raises(BurrError, match="no outside edit"):
+        burr_md.undo(store, edit=True)

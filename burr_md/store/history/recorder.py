@@ -26,8 +26,9 @@ from burr_md.text.wording import count
 class Recorder:
     """Writes a store's history. Whoever makes one holds the store's lock."""
 
-    def __init__(self, history: History, roots: Roots, branch: str | None) -> None:
-        self.history = history
+    def __init__(self, history: History, roots: Roots, branch: str | None, *, adopts: bool = False) -> None:
+        """One that `adopts` is the first to look at a new cards' folder. What it finds there is nobody's edit."""
+        self.history, self._adopts = history, adopts
         self._roots = roots
         self._branch = branch
         self._is_complete = False
@@ -174,7 +175,7 @@ class Recorder:
             kind: Kind = "outside"
             if not self._head:
                 kind, summary = "start", f"start with {count(len(ids), 'note')}"
-            elif self._has_other_cards(before, snapshot):
+            elif self._adopts or self._has_other_cards(before, snapshot):
                 notes = snapshot.catalog.rows("SELECT count(claimed_id) FROM files")[0][0]
                 kind, summary = "start", f"start with {count(notes, 'note')} in {self._roots.cards.name}"
             elif self._roots.in_place and all(_is_newly_linked(path, before) for path in paths):

@@ -102,6 +102,11 @@ class Writer:
             except (BusyError, OSError):
                 raise error from None
 
+    def adopt_cards(self) -> None:
+        """Record the notes of a folder that has just been named, so that no undo takes them for an edit."""
+        with self._locked(adopts=True):
+            pass
+
     def mend_history(self) -> None:
         with self._locked() as (store, snapshot):
             if store.recorder is None:
@@ -115,6 +120,7 @@ class Writer:
         wait: float = PATIENCE,
         known: Callable[[], Snapshot | None] = lambda: None,
         claim: tuple[Entry, str] | None = None,
+        adopts: bool = False,
     ) -> Iterator[tuple[LockedStore, Snapshot]]:
         layout = self._layout
         if layout.is_home:
@@ -129,7 +135,11 @@ class Writer:
                 # `git clean` can delete the first lock from under its holder, but not this one.
                 locks.enter_context(locked(state / "lock", wait))
             branch = branch_of(layout.checkout)
-            recorder = Recorder(History(state / "history", lock), layout.roots, branch) if state else None
+            recorder = (
+                Recorder(History(state / "history", lock), layout.roots, branch, adopts=adopts)
+                if state
+                else None
+            )
             store = LockedStore(layout, self._reader, recorder, branch)
             yield store, store.catch_up(known(), claim)
 
