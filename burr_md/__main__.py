@@ -14,7 +14,7 @@ def main() -> None:
 
 def _run() -> None:
     command, *rest = sys.argv[1:] or [""]
-    if command not in ("mcp", "dashboard"):
+    if command not in ("mcp", "dashboard", "lsp"):
         # The others are brief, and build many small objects that the cycle collector would only walk in vain.
         gc.set_threshold(200_000, 50, 100)
     if command == "hook" and len(rest) == 1 and not rest[0].startswith("-"):

@@ -1,7 +1,7 @@
 """A store for a program that stays open and asks often: it looks at the files again only when they may have changed.
 
 On Linux the system says when that is, and has said so by the time a write returns, so no answer is stale. Elsewhere a
-look is trusted for twenty times as long as it took, which keeps looking to a twentieth of a core.
+look is trusted for twenty times as long as one takes, which keeps looking to a twentieth of a core.
 """
 
 import os
@@ -23,6 +23,9 @@ class Follower:
         self.store = store
         self._snapshot: Snapshot | None = None
         self._good_until = 0.0
+        self._costs: list[
+            float
+        ] = []  # of the two quickest looks; the others also read notes or wrote history
         self._watch: _Watch | None = None
         with suppress(OSError):
             self._watch = _Watch() if sys.platform == "linux" else None
@@ -51,7 +54,8 @@ class Follower:
                 )
         except OSError:  # the system's limit on watches
             self._watch = None
-        return min(cost * _REST, _LONGEST)
+        self._costs = sorted([*self._costs, cost])[:2]
+        return min(self._costs[0] * _REST, _LONGEST) if len(self._costs) > 1 else 0.0
 
 
 class _Watch:

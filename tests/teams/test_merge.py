@@ -137,6 +137,12 @@ def test_a_merge_can_be_undone_and_run_again(tree, repo):
         assert files(tree) == after
 
 
+def test_doctor_leaves_a_stopped_merge_to_merge(tree, repo):
+    stop(repo, tree, ours_moves, theirs_moves)
+    report = examine(tree, fix=True)
+    assert (report.fixed, "burr merge" in report.problems[0].remedy) == ([], True)
+
+
 def test_a_dry_run_changes_nothing(tree, repo, burr):
     stop(repo, tree, ours_moves, theirs_moves)
     before = files(tree), git_state(repo)

@@ -26,6 +26,7 @@ _OTHER_CHECKS = (
     layout.unportable_paths,
     machinery.ignored_notes,
     machinery.missing_folder,
+    machinery.stopped_merge,
 )
 
 
@@ -59,7 +60,9 @@ def _mendable(store: Store, snapshot: Snapshot) -> list[Finding]:
 
 @retrying
 def _mend(store: Store) -> list[Finding]:
-    if not _mendable(store, store.refresh(quiet=True)):
+    snapshot = store.refresh(quiet=True)
+    # In the middle of a merge, the two places of one card are not yet a duplicate.
+    if any(machinery.stopped_merge(store, snapshot)) or not _mendable(store, snapshot):
         return []
     with store.change() as change:
         findings = _mendable(store, change.snapshot)

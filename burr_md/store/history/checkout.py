@@ -1,9 +1,8 @@
 """Questions about the user's own repository that several commands ask."""
 
-import os
 from typing import NamedTuple
 
-from burr_md.store.history.git import ask_checkout, run_in_checkout
+from burr_md.store.history.git import ask_checkout
 from burr_md.store.layout import names
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.location import Checkout
@@ -29,7 +28,7 @@ def resolved(checkout: Checkout, name: str) -> str:
 
 def index_rows(checkout: Checkout, option: str) -> list[Staged]:
     """Those that are `--unmerged`, or with `--resolve-undo` those that were until someone staged the file."""
-    rows = os.fsdecode(run_in_checkout(checkout.top, "ls-files", "-z", option)).split("\0")[:-1]
+    rows = ask_checkout(checkout.top, "ls-files", "-z", option).split("\0")[:-1]
     parts = (row.partition("\t") for row in rows)
     return [Staged(path, facts.split()[1], int(facts[-1])) for facts, _, path in parts]
 
