@@ -25,3 +25,18 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: bash .ci/run
+
+  # Hooks, `run` and many tests need a POSIX system, so Windows gets the tests of notes, search and history.
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 30
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: pip install -e ".[test]"
+      - run: pytest tests/text tests/store/notes tests/store/links tests/recall tests/changes/test_undo.py

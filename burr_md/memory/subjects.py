@@ -104,7 +104,9 @@ class _ProjectFiles:
         if base not in self._by_base or is_lock_file(base):
             return None
         for start in (self._folder, self._top):
-            if (name := os.path.relpath(start / os.path.expanduser(word), self._top)) in self.names:
+            if (
+                name := os.path.relpath(start / os.path.expanduser(word), self._top).replace(os.sep, "/")
+            ) in self.names:
                 return name
         endings = [name for name in self._by_base[base] if name.endswith(f"/{word}")]
         return endings[0] if len(endings) == 1 else None

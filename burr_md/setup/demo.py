@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from burr_md.errors import BurrError
-from burr_md.store.history.git import require_git
+from burr_md.store.history.git import NOWHERE, require_git
 from burr_md.templates import template, template_path
 
 
@@ -118,7 +118,7 @@ def _environment(scratch: Path) -> dict[str, str]:
         **inherited,
         **{f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in identity.items()},
         "BURR_HOME": str(scratch / "home"),
-        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_GLOBAL": NOWHERE,
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_PAGER": "cat",
     }

@@ -1,5 +1,6 @@
 """Checks on the hosts: whether each is wired, whether its hook fires, and what has gone wrong in it."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -65,6 +66,11 @@ def _wiring(site: Site) -> Iterator[Finding]:
         for unread in host_named(name).unread(site.builder):
             problem = f"{host_named(name).TITLE} will not read burr's instructions, since {unread.reason}."
             yield Finding("host", unread.path, 1, problem, unread.remedy)
+    if not shutil.which("sh"):
+        remedy = "On Windows, add the `usr\\bin` folder of Git for Windows to the PATH."
+        yield Finding(
+            "host", site.top, 1, "Hooks and MCP entries run `sh`, and there is none on the PATH.", remedy
+        )
     if not (launcher(home).exists() and read_installs(home)[site.key].is_present):
         problem = "The launcher, or the installation of burr that it names, is gone."
         yield Finding("host", launcher(home), 1, problem, "Run `burr update`.", lambda _: None)

@@ -10,6 +10,7 @@ from burr_md.store.history.checkout import has_unmerged_notes, own_folders
 from burr_md.store.history.git import ask_checkout, require_git
 from burr_md.store.history.repository import History, no_history
 from burr_md.store.layout.names import CONFIG
+from burr_md.store.layout.systems import as_compared, git_path
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.text.wording import count
@@ -28,8 +29,8 @@ def ignored_notes(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
         "--exclude-standard",
         *own_folders(store),
     )
-    ours = {os.path.relpath(store.file(note.key), checkout.top) for note in snapshot.tree.filed()}
-    paths = [os.fsencode(f"./{path}\0") for path in untracked.split("\0") if path in ours]
+    ours = {as_compared(git_path(store.file(note.key), checkout.top)) for note in snapshot.tree.filed()}
+    paths = [os.fsencode(f"./{path}\0") for path in untracked.split("\0") if as_compared(path) in ours]
     fields = ask_checkout(
         checkout.top, "check-ignore", "-z", "--verbose", "--stdin", stdin=b"".join(paths)
     ).split("\0")

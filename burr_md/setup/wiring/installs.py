@@ -12,6 +12,7 @@ from pathlib import Path
 
 from burr_md.hosts.builder import FIRST_LAUNCHERS, LAUNCHERS
 from burr_md.store.layout import disk
+from burr_md.store.layout.systems import is_same_folder
 from burr_md.store.store import Store
 from burr_md.store.write.lock import locked
 from burr_md.templates import template
@@ -39,6 +40,11 @@ class Install:
 
 def launcher(home: Store) -> Path:
     return home.root.parent / LAUNCHERS / "burr-md"
+
+
+def recorded_as(home: Store, top: str) -> str:
+    """A project's folder as the record spells it, which on macOS may be in another case."""
+    return next((each for each in read_installs(home) if is_same_folder(each, top)), top)
 
 
 def read_installs(home: Store) -> dict[str, Install]:

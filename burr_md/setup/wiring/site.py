@@ -14,7 +14,7 @@ from burr_md.hosts.builder import Builder
 from burr_md.hosts.items import ConfigEntry, Item, Section
 from burr_md.setup.wiring import texts
 from burr_md.setup.wiring.draft import Draft
-from burr_md.setup.wiring.installs import FOR_USER, read_installs
+from burr_md.setup.wiring.installs import FOR_USER, read_installs, recorded_as
 from burr_md.store.layout import disk
 from burr_md.store.layout.config import load_settings
 from burr_md.store.layout.location import home_directory
@@ -36,7 +36,7 @@ class Site:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.top = home_directory() if store.is_home else store.root.parent
-        self.key = FOR_USER if store.is_home else str(self.top)
+        self.key = FOR_USER if store.is_home else recorded_as(store.home, str(self.top))
         self.state = store.state or store.local
 
     @cached_property

@@ -18,12 +18,14 @@ from burr_md.errors import BurrError
 if TYPE_CHECKING:
     from git import Repo
 
+NOWHERE = "/dev/null"  # Git for Windows knows this name too, and may refuse its own system's `nul`
+
 # History is burr's own: nothing that the user has set up for their repositories applies to it.
-_PRIVATE_ENVIRONMENT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
-_RUN_NOTHING = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false")
+_PRIVATE_ENVIRONMENT = {"GIT_CONFIG_GLOBAL": NOWHERE, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+_RUN_NOTHING = (f"core.hooksPath={NOWHERE}", "core.fsmonitor=false")
 _OFFLINE = "protocol.allow=never"
 _PRIVATE_SETTINGS = (
-    f"core.attributesFile={os.devnull}",
+    f"core.attributesFile={NOWHERE}",
     "core.ignoreCase=false",
     "core.logAllRefUpdates=false",
     "core.precomposeUnicode=false",

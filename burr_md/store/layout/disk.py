@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from burr_md.errors import BurrError
-from burr_md.store.layout import names
+from burr_md.store.layout import names, systems
 
 NOTE_LIMIT = 5 * 1024 * 1024
 ATTACHMENT_LIMIT = 100 * 1024 * 1024
@@ -58,7 +58,7 @@ def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
             if mode is not None:
                 os.chmod(draft, mode)
             file.write(data)
-        os.replace(draft, path)
+        systems.patiently(os.replace, draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -72,7 +72,7 @@ def checksummed(path: Path, version: str) -> Iterator[Path]:
         yield draft
         with open(draft, "r+b") as file:
             file.write(_checksum(file, os.fstat(file.fileno()).st_size, version))
-        os.replace(draft, path)
+        systems.patiently(os.replace, draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -96,8 +96,8 @@ def stamp(status: os.stat_result, now: int) -> int:
     A file that changed within the clock's last tick could change again and look the same, so it has none yet.
     A round time suggests FAT, whose clock ticks every two seconds. A file server's clock may also be a little ahead.
     """
-    tick = _TICK if status.st_ctime_ns % 10_000_000 else _FAT_TICK
-    return NO_STAMP if -_FAT_TICK < now - status.st_ctime_ns < tick else hash(STATS(status))
+    tick = _TICK if (changed := systems.changed_at(status)) % 10_000_000 else _FAT_TICK
+    return NO_STAMP if -_FAT_TICK < now - changed < tick else hash(STATS(status))
 
 
 def stamp_of(path: Path | str | None) -> int:
@@ -151,6 +151,8 @@ def discard(path: Path) -> None:
     """Delete one of burr's own files or folders. A link is removed, not followed."""
     import shutil
 
+    if not path.is_symlink():
+        systems.make_deletable(path)
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path, ignore_errors=True)
     else:

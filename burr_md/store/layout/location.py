@@ -7,6 +7,7 @@ from typing import NamedTuple
 from burr_md.errors import BurrError
 from burr_md.store.layout.disk import read_if_present
 from burr_md.store.layout.names import hashed_id
+from burr_md.store.layout.systems import is_same_folder
 
 STORE = ".burr"
 
@@ -43,7 +44,9 @@ def home_store() -> Path:
 
 def is_home(folder: Path) -> bool:
     """The real home counts even while BURR_HOME stands in for it: its store is never a project's."""
-    return str(folder) in (str(home_directory()), os.path.realpath(os.path.expanduser("~")))
+    return any(
+        is_same_folder(folder, home) for home in (home_directory(), os.path.realpath(os.path.expanduser("~")))
+    )
 
 
 def working_folder(start: str | os.PathLike[str] | None = None) -> Path:
@@ -77,7 +80,7 @@ def find_project(start: Path) -> Path | None:
                     f"{root} is a link, and burr does not read or write through links.",
                     "Replace it with a real folder, or remove it and run `burr init`.",
                 )
-            if root.is_dir() and root != home_store():
+            if root.is_dir() and not is_same_folder(root, home_store()):
                 return root
         # A worktree may lie inside the main checkout, whose store holds another branch's notes.
         if (checkout := checkout_at(folder)) and checkout.is_linked:

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from burr_md.store.layout.names import folded
+from burr_md.store.layout.systems import IS_MAC, patiently
 
-_IS_MAC = sys.platform == "darwin"
-_CURRENT_FOLDER = -2 if _IS_MAC else -100
-_NO_REPLACE, _EXCHANGE = 4 if _IS_MAC else 1, 2
+_CURRENT_FOLDER = -2 if IS_MAC else -100
+_NO_REPLACE, _EXCHANGE = 4 if IS_MAC else 1, 2
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
@@ -26,11 +26,11 @@ def rename_to_new(source: Path, target: Path) -> None:
     if not os.path.isdir(target.parent) and os.path.lexists(source):
         target.parent.mkdir(parents=True, exist_ok=True)
     if folded(str(source)) == folded(str(target)) and _is_same_entry(source, target):
-        os.rename(source, target)  # only the spelling changes, on a file system that ignores case
+        patiently(os.rename, source, target)  # only the spelling changes, on a file system that ignores case
     elif not _rename_with(_NO_REPLACE, source, target):
         if os.path.lexists(target):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
-        os.rename(source, target)
+        patiently(os.rename, source, target)
 
 
 def swap(own: Path, path: Path, spare: Path) -> None:
@@ -39,8 +39,8 @@ def swap(own: Path, path: Path, spare: Path) -> None:
     Where the system cannot swap, this takes three renames by way of `spare`, and `path` is absent for a moment.
     """
     if not _rename_with(_EXCHANGE, own, path):
-        os.rename(own, spare)
-        os.rename(path, own)
+        patiently(os.rename, own, spare)
+        patiently(os.rename, path, own)
         with suppress(FileExistsError):  # a save in that moment is newer than both
             rename_to_new(spare, path)
 
@@ -64,4 +64,4 @@ def _rename_with(flag: int, source: Path, target: Path) -> bool:
 @cache
 def _system_call() -> Any:
     library = ctypes.CDLL(None, use_errno=True) if os.name == "posix" else None
-    return getattr(library, "renameatx_np" if _IS_MAC else "renameat2", None)
+    return getattr(library, "renameatx_np" if IS_MAC else "renameat2", None)

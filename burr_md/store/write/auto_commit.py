@@ -18,6 +18,7 @@ from burr_md.store.layout.config import load_settings
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.location import Checkout
 from burr_md.store.layout.names import CONFIG
+from burr_md.store.layout.systems import as_compared, git_path
 from burr_md.text.wording import one_line
 
 _UNDER_WAY = (
@@ -42,12 +43,16 @@ def auto_commit(store: Layout, summary: str, touched: Iterable[str]) -> None:
     if obstacle := _obstacle(checkout):
         notify(f"Not committed: {obstacle}.")
         return
-    ours = {os.path.relpath(store.file(path), checkout.top) for path in (*touched, CONFIG, ".gitignore")}
+    ours = {
+        as_compared(git_path(store.file(path), checkout.top)) for path in (*touched, CONFIG, ".gitignore")
+    }
     try:
         # Git refuses a path that it has never heard of, so only those with something to commit are named.
         options = ("--porcelain", "-z", "-uall", "--no-renames", *own_folders(store))
         rows = run_in_checkout(checkout.top, "status", *options).split(b"\0")
-        if paths := [b":(literal)%b\0" % row[3:] for row in rows if os.fsdecode(row[3:]) in ours]:
+        if paths := [
+            b":(literal)%b\0" % row[3:] for row in rows if as_compared(os.fsdecode(row[3:])) in ours
+        ]:
             _commit(checkout, paths, f"burr: {one_line(summary)}")
     except (BurrError, OSError) as error:
         notify(f"Saved, but not committed: {str(error).splitlines()[0]}")

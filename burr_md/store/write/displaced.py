@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from burr_md.store.layout import disk
 from burr_md.store.layout.names import blob_id
+from burr_md.store.layout.systems import changed_at
 
 LIST = "displaced.json"
 
@@ -73,7 +74,7 @@ def find_saves(shelves: Iterable[Path]) -> list[Save]:
 
 
 def _saves_in(folder: Path) -> Iterator[Save]:
-    age = time.time() - folder.lstat().st_ctime
+    age = time.time() - changed_at(folder.lstat()) / 1e9
     can_tell = _is_being_written(folder / "seal") is False
     needed = age < (_GRACE if can_tell else _BLIND_GRACE)
     for origin in _listed(folder):

@@ -21,7 +21,7 @@ from typing import Any
 from burr_md.errors import BurrError, StaleError
 from burr_md.notices import track
 from burr_md.store.history.entry import Applied, Entry
-from burr_md.store.layout import disk, names
+from burr_md.store.layout import disk, names, systems
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.names import blob_id
 from burr_md.store.layout.renames import rename_to_new, swap
@@ -139,12 +139,14 @@ class Journal:
                     file.flush()
                     os.fsync(file.fileno())  # or a power cut could leave an empty file in the old one's place
         disk.replace_file(self._folder / displaced.LIST, json.dumps(_to_watch(plan)).encode())
+        if plan.overwritten:
+            systems.flush_drive(self._folder / displaced.LIST)
 
     def _rename_all(self, plan: Plan, done: list[str]) -> None:
         """`done` gains each path whose file has been displaced."""
         on_disk, folder = self._file, self._folder
         for number, path in enumerate(sorted(plan.deletes)):
-            os.rename(on_disk(path), folder / f"gone-{number}")
+            systems.patiently(os.rename, on_disk(path), folder / f"gone-{number}")
             done.append(path)
         self._prune(plan.deletes)
         for source, target in plan.moves.items():
