@@ -1,4 +1,4 @@
-"""The notes and attachments whose title, alias or file name has some typed words, best first."""
+"""The notes and attachments whose title, alias or path has some typed words, best first."""
 
 import json
 import os
@@ -23,9 +23,11 @@ class Named(NamedTuple):
 
 def notes_matching(snapshot: Snapshot, typed: str, limit: int) -> Iterator[Named]:
     phrase = names.searchable(typed)
-    rows = _names(snapshot.catalog)
+    rows = every = _names(snapshot.catalog)
     for word in phrase.split():
         rows = [row for row in rows if word in row[0]]
+    if "/" in phrase:  # it may be part of a title, or of a path
+        rows = [*(row for row in every if not row[2] and f"/{phrase}" in names.searchable(row[1])), *rows]
     for _, path, alias in nsmallest(limit, rows, key=lambda row: not row[0].startswith(phrase)):
         if note := snapshot.tree.at(path):
             yield Named(note, alias or note.title)

@@ -27,7 +27,7 @@ _LINE_LOOKED_AT = 300
 _OWN_KEYS = ("title", TAG_KEYS[0], ALIAS_KEYS[0], "pinned", "archived")
 
 
-class Offer(NamedTuple):
+class Suggestion(NamedTuple):
     """`text` takes the place of `back` characters before the cursor, and `ahead` after it."""
 
     label: str
@@ -43,14 +43,16 @@ def complete(note: OpenNote, position: types.Position) -> types.CompletionList:
     text, offset = note.text, note.text.offset(position)
     items = [
         types.CompletionItem(
-            label=offer.label,
-            kind=offer.kind,
-            detail=offer.detail,
+            label=each.label,
+            kind=each.kind,
+            detail=each.detail,
             sort_text=f"{number:03}",
-            filter_text=text.text[offset - offer.back : offset] + offer.label,
-            text_edit=types.TextEdit(text.range(offset - offer.back, offset + offer.ahead), offer.text),
+            filter_text=text.text[offset - each.back : offset] + each.label,
+            text_edit=types.TextEdit(text.range(offset - each.back, offset + each.ahead), each.text),
         )
-        for number, offer in enumerate(islice(_Completion(note, offset, position.line).offers(), _AT_ONCE))
+        for number, each in enumerate(
+            islice(_Completion(note, offset, position.line).suggestions(), _AT_ONCE)
+        )
     ]
     return types.CompletionList(is_incomplete=True, items=items)
 
@@ -69,7 +71,7 @@ class _Completion:
             else ""
         )
 
-    def offers(self) -> Iterable[Offer]:
+    def suggestions(self) -> Iterable[Suggestion]:
         text, before = self._note.text, self._before
         if not self._header and text.document.exact_body.is_in_code(self._offset - text.body_start - 1):
             return ()
@@ -91,16 +93,22 @@ class _Completion:
     def _style(self) -> LinkStyle:
         return LinkStyle(self._note, self._offset)
 
-    def _wiki(self, is_embed: bool, typed: str) -> Iterator[Offer]:
+    def _wiki(self, is_embed: bool, typed: str) -> Iterator[Suggestion]:
         name, has_heading, heading = typed.partition("#")
         if has_heading:
             ahead, closing = self._closing("]]", r"[^\[\]|]*(?=\||\]\])")
             for title, _ in self._headings(Address(name.strip(), "", True), heading):
-                yield Offer(title, Kind.Reference, as_fragment(title) + closing, len(heading), ahead)
+                yield Suggestion(title, Kind.Reference, as_fragment(title) + closing, len(heading), ahead)
+        elif rest := re.match(
+            r"[^\[\]#|\\]*(?=[#|\\][^\[\]]*\]\])", self._after
+        ):  # its heading and label stay
+            for path, label, detail in self._files(typed, with_attachments=is_embed):
+                if inner := self._style.wiki(path, ""):
+                    yield Suggestion(label, Kind.File, inner, len(typed), rest.end(), detail)
         else:
             yield from self._links(typed, "[[", is_embed)
 
-    def _links(self, typed: str, opening: str, is_embed: bool) -> Iterator[Offer]:
+    def _links(self, typed: str, opening: str, is_embed: bool) -> Iterator[Suggestion]:
         """Whole links. The closing brackets may be there already, as many editors type them with the opening ones."""
         style, closed = self._style, re.match(r"[^\[\]]*\]\]" if opening == "[[" else r"\]", self._after)
         ahead, is_wiki = (
@@ -112,24 +120,26 @@ class _Completion:
             if inner and self._before.lstrip().startswith("|"):  # in a table
                 inner = inner.replace("|", r"\|")
             if inner and opening == "[[":
-                yield Offer(label, Kind.File, f"{inner}]]", len(typed), ahead, detail)
+                yield Suggestion(label, Kind.File, f"{inner}]]", len(typed), ahead, detail)
             else:
                 link = f"[[{inner}]]" if inner else style.markdown(path, label)
-                yield Offer(label, Kind.File, link, len(opening + typed), ahead, detail)
+                yield Suggestion(label, Kind.File, link, len(opening + typed), ahead, detail)
 
-    def _url(self, is_image: bool, is_bracketed: bool, typed: str) -> Iterator[Offer]:
+    def _url(self, is_image: bool, is_bracketed: bool, typed: str) -> Iterator[Suggestion]:
         path, has_heading, heading = typed.partition("#")
         ahead, closing = self._closing(">)" if is_bracketed else ")", r"[^()<>\s]*(?=>?\))")
         if re.match(r"[a-z]+:", typed):
             return
         if has_heading:
             for title, anchor in self._headings(Address(unquote(path), "", False), heading):
-                yield Offer(title, Kind.Reference, anchor + closing, len(heading), ahead)
+                yield Suggestion(title, Kind.Reference, anchor + closing, len(heading), ahead)
             return
-        words = names.base_name(unquote(typed)).removesuffix(".md")
+        words = re.sub(r"^(\.{0,2}/)+", "", unquote(typed)).removesuffix(".md")
         for file, label, detail in self._files(words, with_attachments=is_image):
+            if is_image and detail:  # a note
+                break
             url = self._style.url(file, is_bracketed=is_bracketed or None)
-            yield Offer(label, Kind.File, url + closing, len(typed), ahead, detail)
+            yield Suggestion(label, Kind.File, url + closing, len(typed), ahead, detail)
 
     def _closing(self, marks: str, rest: str) -> tuple[int, str]:
         """How much of the rest of the link is replaced, and what must be added to close it."""
@@ -139,9 +149,7 @@ class _Completion:
     def _files(self, typed: str, *, with_attachments: bool) -> Iterator[tuple[str, str, str | None]]:
         for path in attachments_matching(self._snapshot, typed, _AT_ONCE) if with_attachments else ():
             yield path, names.base_name(path), None
-        # A slash may be part of a title, or end the name of a folder.
-        found = list(notes_matching(self._snapshot, typed, _AT_ONCE + 1))
-        for note, name in found or notes_matching(self._snapshot, names.base_name(typed), _AT_ONCE + 1):
+        for note, name in notes_matching(self._snapshot, typed, _AT_ONCE + 1):
             if note.path != self._note.path:
                 yield note.key, name, breadcrumb(note)
 
@@ -157,7 +165,7 @@ class _Completion:
 
     # Tags and fields.
 
-    def _in_frontmatter(self) -> Iterator[Offer]:
+    def _in_frontmatter(self) -> Iterator[Suggestion]:
         keys = re.findall(r"(?m)^([\w-]+)\s*[:=]", self._header + self._before)
         if typed := re.fullmatch(r"\w[\w-]*|", self._before):
             yield from self._field_names(typed[0])
@@ -168,7 +176,7 @@ class _Completion:
         ):
             yield from self._tags(typed[0])
 
-    def _field_names(self, typed: str) -> Iterator[Offer]:
+    def _field_names(self, typed: str) -> Iterator[Suggestion]:
         rows = self._snapshot.catalog.rows(
             "SELECT min(typed) FROM fields GROUP BY key ORDER BY count(*) DESC"
         )
@@ -176,10 +184,10 @@ class _Completion:
         mark = "" if re.match(r"\s*[:=]", self._after) else " = " if self._header.startswith("+") else ": "
         for key in dict.fromkeys([*(row[0] for row in rows), *_OWN_KEYS]):
             if typed.lower() in key.lower() and key.lower() not in present:
-                yield Offer(key, Kind.Field, key + mark, len(typed))
+                yield Suggestion(key, Kind.Field, key + mark, len(typed))
 
-    def _tags(self, typed: str) -> Iterator[Offer]:
+    def _tags(self, typed: str) -> Iterator[Suggestion]:
         query = "SELECT min(typed), count(*) FROM tags WHERE instr(tag, ?) GROUP BY tag ORDER BY 2 DESC"
         for tag, number in self._snapshot.catalog.rows(query, names.comparable(typed)):
             if self._header or " " not in tag:
-                yield Offer(tag, Kind.Keyword, tag, len(typed), detail=count(number, "note"))
+                yield Suggestion(tag, Kind.Keyword, tag, len(typed), detail=count(number, "note"))

@@ -54,7 +54,7 @@ def create(note: OpenNote, address: Address) -> None:
         return
     if (
         address.is_wiki
-        and not tree.in_place
+        and (not tree.in_place or names.stem_in_place(address.path) != address.path)
         and "/" not in address.path
         and not names.is_note_name(address.path)
     ):

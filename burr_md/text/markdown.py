@@ -58,7 +58,7 @@ class Block(NamedTuple):
     is_heading: bool
 
 
-class Event(NamedTuple):
+class ParserEvent(NamedTuple):
     """`name` is the element that starts or ends, or else the kind of text, such as `Text`, `Code` or `Html`."""
 
     step: Literal["start", "end", "text"]
@@ -85,10 +85,16 @@ class Markdown:
         return next((each for each, name in pairs if wanted in (name, anchor(as_fragment(each.text)))), None)
 
     def part_named(self, fragment: str) -> Span | None:
-        """A heading's section, or the line that ends in Obsidian's `^mark`."""
+        """A heading's section, or the block that Obsidian's `^mark` ends or follows."""
         if fragment.startswith("^"):
-            mark = re.search(rf"(?m){re.escape(fragment)}[ \t\r]*$", self.text)
-            return Span(self.text.rfind("\n", 0, mark.start()) + 1, mark.end()) if mark else None
+            if not (mark := re.search(rf"(?m)(?<!\S){re.escape(fragment)}[ \t\r]*$", self.text)):
+                return None
+            end = len(self.text[: mark.start()].rstrip())
+            blocks = self._spans("Paragraph", "Item", "Heading", "CodeBlock", "Table", "BlockQuote", "List")
+            holding = [each for each in blocks if each.start < end <= each.end]
+            # A mark on a line of its own is for all of the quotation, table or list above it.
+            block = holding[0 if "\n" in self.text[end : mark.start()] else -1] if holding else None
+            return Span(block.start, end) if block else None
         if not (heading := self.heading_named(fragment)):
             return None
         following = (
@@ -110,7 +116,7 @@ class Markdown:
     @cached_property
     def blocks(self) -> list[Block]:
         """Those that have any text."""
-        groups: list[tuple[str, list[Event]]] = [("", [])]
+        groups: list[tuple[str, list[ParserEvent]]] = [("", [])]
         for event in self._visible(self.events(*_BLOCKS, *_WORDS, "TableCell")):
             if event.step == "start" and event.name in _BLOCKS:
                 groups.append((event.name, []))
@@ -231,7 +237,7 @@ class Markdown:
         ]
         return [Span(start, end + 2) for start, end in zip(marks[::2], marks[1::2], strict=False)]
 
-    def _visible(self, events: Iterable[Event]) -> Iterator[Event]:
+    def _visible(self, events: Iterable[ParserEvent]) -> Iterator[ParserEvent]:
         return (event for event in events if event.step == "end" or not _covers(self._hidden, event.start))
 
     def _is_preamble(self, end: int) -> bool:
@@ -254,7 +260,7 @@ class Markdown:
     def _spans(self, *names: str) -> list[Span]:
         return [Span(event.start, event.end) for event in self.events(*names) if event.step != "end"]
 
-    def events(self, *names: str) -> Iterator[Event]:
+    def events(self, *names: str) -> Iterator[ParserEvent]:
         """All of them, or those with one of the `names`."""
         for event, span in self._parsed:
             name, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
@@ -263,7 +269,7 @@ class Markdown:
                 step = name.lower()
                 name, value = (value, None) if isinstance(value, str) else next(iter(value.items()))
             if not names or name in names:
-                yield Event(step, name, value, *self._span(span))
+                yield ParserEvent(step, name, value, *self._span(span))
 
     @cached_property
     def _parsed(self) -> Any:
@@ -310,7 +316,7 @@ def _html_comments(text: str, html: Span) -> Iterator[Span]:
         yield Span(start, end)
 
 
-def _outside(events: Iterable[Event], *names: str) -> Iterator[Event]:
+def _outside(events: Iterable[ParserEvent], *names: str) -> Iterator[ParserEvent]:
     """The events, less those of the named elements and of all inside them."""
     end = 0
     for event in events:
@@ -320,8 +326,8 @@ def _outside(events: Iterable[Event], *names: str) -> Iterator[Event]:
             yield event
 
 
-def _headings(events: Iterable[Event]) -> Iterator[Heading]:
-    inside: list[Event] | None = None
+def _headings(events: Iterable[ParserEvent]) -> Iterator[Heading]:
+    inside: list[ParserEvent] | None = None
     for event in events:
         if event.name != "Heading":
             if inside is not None:
@@ -335,7 +341,7 @@ def _headings(events: Iterable[Event]) -> Iterator[Heading]:
             inside = None
 
 
-def _links(events: Iterable[Event]) -> Iterator[Link]:
+def _links(events: Iterable[ParserEvent]) -> Iterator[Link]:
     image_end = 0  # an image's description is plain text, even where it is typed as a link
     for step, name, link, start, end in events:
         if step != "start" or start < image_end:

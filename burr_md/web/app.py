@@ -22,7 +22,7 @@ from burr_md.text.encoding import well_formed
 from burr_md.text.wording import count, one_line
 from burr_md.web.guard import Guard
 from burr_md.web.pages import activity, cards, history, lists, memory, review, search
-from burr_md.web.versions import Versions
+from burr_md.web.versions import PageVersions
 from burr_md.web.view import View, Visit, note_url, url
 
 Page = Callable[[Visit], View | Response]
@@ -68,7 +68,7 @@ def make_app(store: Store, port: int, token: str | None = None) -> ASGIApp:
     }
     lock = threading.Lock()  # pages are made in threads, and a store is for one thread at a time
 
-    versions = Versions(store)
+    versions = PageVersions(store)
 
     def respond(view: View, notices: list[str], version: str, status: int = 200) -> Response:
         html = templates.get_template(view.template).render(view.values, notices=notices, version=version)

@@ -69,6 +69,12 @@ class _Place:
     def link(self, kind: str, target: str, title: str) -> tuple[str, str]:
         address = target if re.match(r"(?i)https?://|mailto:", target) else self._reached(kind, target)[0]
         if not address:
+            inner = address_of(kind, target)
+            if inner and self._resolver.resolve(self._found.note.key, inner):
+                return (
+                    f'<span class="unserved" title="{escape(inner.path)} is a file that the store does not keep">',
+                    "</span>",
+                )
             return '<span class="dead" title="The store has nothing at this link">', "</span>"
         hint = f' title="{escape(title)}"' if title else ""
         return f'<a href="{escape(address)}" rel="noreferrer"{hint}>', "</a>"

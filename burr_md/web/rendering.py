@@ -6,7 +6,7 @@ from html import escape
 from itertools import groupby
 from typing import Any, Protocol
 
-from burr_md.text.markdown import Event, Markdown, anchor, anchors
+from burr_md.text.markdown import Markdown, ParserEvent, anchor, anchors
 from burr_md.web.autolinks import linked_text
 
 _ELEMENTS = {
@@ -65,7 +65,7 @@ class Html:
                 self._closings.append(closing)
         return "".join(self._pieces) + self._footnote_list()
 
-    def _joined(self) -> Iterator[Event]:
+    def _joined(self) -> Iterator[ParserEvent]:
         """The parser cuts text at marks such as `_`, which an address or a tag may hold."""
         shown = (
             each for each in self._markdown.events() if each.step != "text" or each.end > self._shown_from
@@ -77,7 +77,7 @@ class Html:
             else:
                 yield from group
 
-    def _element(self, event: Event) -> tuple[str, str]:
+    def _element(self, event: ParserEvent) -> tuple[str, str]:
         name, value = event.name, event.value
         if name == "Link":
             self._links_open += 1
@@ -96,7 +96,7 @@ class Html:
             return self._table_part(event)
         return f"<{_ELEMENTS[name]}>", f"</{_ELEMENTS[name]}>"
 
-    def _close(self, event: Event) -> None:
+    def _close(self, event: ParserEvent) -> None:
         self._pieces.append(self._closings.pop())
         self._links_open -= event.name == "Link"
         if event.name == "FootnoteDefinition":
@@ -104,7 +104,7 @@ class Html:
             self._definitions.setdefault(label, "".join(self._pieces[start:]))
             del self._pieces[start:]
 
-    def _table_part(self, event: Event) -> tuple[str, str]:
+    def _table_part(self, event: ParserEvent) -> tuple[str, str]:
         if event.name == "Table":
             self._alignments = [each.lower() for each in event.value]
             return "<table>", "</table>"
@@ -114,7 +114,7 @@ class Html:
         cell, self._column = "th" if self._is_head else "td", self._column + 1
         return f'<{cell} class="{self._alignments[self._column - 1]}">', f"</{cell}>"
 
-    def _quotation(self, event: Event) -> str:
+    def _quotation(self, event: ParserEvent) -> str:
         """Obsidian lets a title follow the mark."""
         text = self._markdown.text
         if not (mark := _CALLOUT.match(text, event.start)):
@@ -125,7 +125,7 @@ class Html:
         tone, heading = _ALERTS.get(mark[1].lower(), "blue"), title or mark[1].capitalize()
         return f'<blockquote class="alert {tone}"><p class="alert-title">{escape(heading)}</p>'
 
-    def _whole(self, event: Event, inside: list[Event]) -> str:
+    def _whole(self, event: ParserEvent, inside: list[ParserEvent]) -> str:
         text = "".join(each.value or " " for each in inside if each.step == "text" and each.value is not True)
         if event.name == "Image":
             return self._around.embed(*_target(event.value, "embed", "image"), text)
@@ -134,10 +134,10 @@ class Html:
         language = "" if event.value == "Indented" else event.value["Fenced"]
         return self._around.code(text, next(iter(language.split()), "").lower())
 
-    def _text(self, event: Event) -> str:
+    def _text(self, event: ParserEvent) -> str:
         name, value = event.name, event.value
         if name == "Text":
-            shown = re.sub(r" \^[\w-]+$", "", value)  # Obsidian's mark for a block that is linked to
+            shown = re.sub(r"(?<!\S)\^[\w-]+$", "", value)  # Obsidian's mark for a block that is linked to
             place = (
                 f'<span id="{self._id(anchor(value[len(shown) + 1 :]))}"></span>' if shown != value else ""
             )
@@ -168,7 +168,7 @@ class Html:
         return escape(f"{self._prefix}-{name}{f':{number}' if number else ''}")
 
 
-def _inside(events: Iterator[Event]) -> list[Event]:
+def _inside(events: Iterator[ParserEvent]) -> list[ParserEvent]:
     """Takes the events up to the end of the element that has just started."""
     found, depth = [], 1
     for event in events:

@@ -10,7 +10,7 @@ from burr_md.store.layout.names import EVIDENCE, hashed_id
 from burr_md.store.store import Store
 
 
-class Versions:
+class PageVersions:
     def __init__(self, nearest: Store) -> None:
         self._nearest, self._followers = nearest, [Follower(store) for store in nearest.both()]
 

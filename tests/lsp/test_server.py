@@ -47,6 +47,8 @@ COMPLETIONS = [
     ("[[ship‸", "Shipping", "[[Deploy runbook|Shipping]]"),
     ("[[the pl‸", "The plan", "[[ops/plan|The plan]]"),
     ("| [[the pl‸ |", "The plan", "| [[ops/plan\\|The plan]] |"),
+    ("[[Depl‸oyy#Roll back|my words]]", "Deploy runbook", "[[Deploy runbook#Roll back|my words]]"),
+    ("[x](./old/‸", "Old plan", "[x](old/plan.md)"),
     ("![[a.p‸", "a.png", "![[a.png]]"),
     ("[[Deploy runbook#ro‸]]", "Roll back", "[[Deploy runbook#Roll back]]"),
     ("# Here\n[[#‸", "Here", "# Here\n[[#Here]]"),
@@ -129,6 +131,7 @@ def test_a_code_action_creates_the_missing_note(repo, vault, open_editor, in_pla
     store, editor = vault({}) if in_place else burr_md.init_store(repo), open_editor()
     links = [
         "[[New idea]]",
+        "[[Why? This]]",
         "[[ops/Deep]]",
         "[x](sub/other%20one.md)",
         "[y](../../../outside.md)",
@@ -145,8 +148,10 @@ def test_a_code_action_creates_the_missing_note(repo, vault, open_editor, in_pla
             command=action["command"]["command"],
             arguments=action["command"]["arguments"],
         )
+    assert not list(store.roots.cards.glob("*[?]*"))
     assert [each.title for each in burr_md.links(store, str(note)).links] == [
         "New idea",
+        "Why? This",
         "Deep",
         "other one",
         None,

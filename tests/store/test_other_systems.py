@@ -29,6 +29,8 @@ def test_auto_commit_takes_a_name_that_git_spells_in_another_form(store, repo, c
     monkeypatch.setattr(systems, "flush_drive", lambda _: None)
     write(cards / "Cafe\u0301.md", "Text")
     commit(repo)
+    git(repo, "config", "user.name", "Test")
+    git(repo, "config", "user.email", "test@example.com")
     set_setting(store.home, "autoCommit", True)
     write(cards / "café.md", "As git on macOS would list the file")
     burr_md.edit(store, str(cards / "Cafe\u0301.md"), append="More")

@@ -33,3 +33,16 @@ def test_links_are_what_a_reader_could_follow(text, links):
 def test_a_tag_is_a_word_in_prose_after_a_hash():
     text = "# Title #one\n\n#two_b, #a/b. #日本語。 x#no #123 \\#no `#no` [#no](u #no) %% #no %%\n\n    #no"
     assert Markdown(text.replace("(u #no)", "(u)")).tags == ["one", "two_b", "a/b", "日本語"]
+
+
+@pytest.mark.parametrize(
+    ("text", "block"),
+    [
+        ("One.\n\nTwo\nlines. ^a\n", "Two\nlines."),
+        ("- one\n- two ^a\n- three\n", "- two"),
+        ("One.\n\n> Quoted\n> - list\n\n^a\n", "> Quoted\n> - list"),
+        ("> Quoted\n> more\n^a\n", "> Quoted\n> more"),
+    ],
+)
+def test_a_block_mark_names_the_block_that_it_ends_or_follows(text, block):
+    assert text[slice(*Markdown(text).part_named("^a"))] == block

@@ -44,6 +44,8 @@ See https://example.com/a_b_(c). Or (www.example.org), or ann@example.com.[^why]
 
 [again](#setup-1)
 
+^mark
+
 {filler}
 
 ## Setup
@@ -69,6 +71,7 @@ def test_a_note_looks_as_it_does_on_github(store, page):
         ["A title", "Folded."],
     ]
     expect(page.locator(".prose ol > li:has(input)").last).to_have_css("list-style-type", "decimal")
+    expect(page.locator("p:has(#note-mark)")).to_have_text("")
     page.get_by_role("link", name="again").click()
     expect(page.locator(".prose h2").last).to_be_in_viewport()
     page.locator("sup a").click()
