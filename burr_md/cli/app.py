@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from burr_md import __version__
 from burr_md.cli import terminal
 from burr_md.cli.parameters import Option, Parameter, UsageError
-from burr_md.cli.table import PANELS, TARGETS, load_command
+from burr_md.cli.table import FIRST_TO_LEARN, PANELS, TARGETS, load_command
 
 _STYLE: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"]},
@@ -31,7 +31,10 @@ class LazyCommands(TyperGroup):
         return _command(cmd_name)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for panel, names in PANELS.items():
+        others = {
+            panel: [name for name in names if name not in FIRST_TO_LEARN] for panel, names in PANELS.items()
+        }
+        for panel, names in {"Start with these": FIRST_TO_LEARN, **others}.items():
             with formatter.section(panel):
                 formatter.write_dl(
                     [(n.ljust(9), self.get_command(ctx, n).get_short_help_str(100)) for n in names]

@@ -27,6 +27,9 @@ PANELS = {
 }
 
 
+FIRST_TO_LEARN = ("init", "add", "read", "search", "undo")  # `burr --help` lists these above the panels
+
+
 def load_command(name: str) -> Any:
     """A function or, for a command with subcommands, a Typer."""
     module, attribute = TARGETS[name]

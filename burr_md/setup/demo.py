@@ -24,6 +24,7 @@ class TourStep:
     stdin: str = ""
     append: str = ""
     agent: bool = False
+    fails: bool = False
     project: str = "shop"
 
     @property
@@ -71,10 +72,12 @@ def perform(scratch: Path, step: TourStep) -> str:
             file.write(step.append + "\n")
         return ""
     program, *arguments = shlex.split(step.run.replace("\\\n", " "))
+    arguments = [sys.executable if word == "python3" else word for word in arguments]
     command = [sys.executable, "-m", "burr_md"] if program == "burr" else [program]
     stdin = (scratch / step.stdin).read_bytes() if step.stdin else b""
     sys.stdout.flush()
-    if subprocess.run([*command, *arguments], cwd=project, env=_environment(scratch), input=stdin).returncode:
+    done = subprocess.run([*command, *arguments], cwd=project, env=_environment(scratch), input=stdin)
+    if bool(done.returncode) != step.fails:
         raise BurrError(f"The tour stopped at: {step.shown}", f"What it had made is in {scratch}.")
     return ""
 

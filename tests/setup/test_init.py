@@ -46,6 +46,9 @@ def test_the_demo_runs_the_real_thing_and_leaves_the_folder(burr, home, tmp_path
     for seen in (
         "└─ [",
         "roundHalfEven runs",
+        "This failure has a saved fix.",
+        "1 backlink",
+        'moved "Invoice totals drift" from',
         "Fix:   Attach UTC",
         "burr blocked this call",
         "+archived: true",

@@ -27,7 +27,7 @@ _STOPS = [
 def run(
     command: Annotated[list[str], Argument(metavar="[--] COMMAND...", help="A program and its arguments.")],
 ) -> NoReturn:
-    """Run a command. If it fails, show the saved fix.
+    """Run a command, and show the saved fix if it fails.
 
     Its input, output, signals and exit code pass through. When it next passes, `burr resolve --last` saves the fix.
     """
