@@ -7,8 +7,8 @@ import burr_md
 from burr_md.hosts.builder import Builder
 from burr_md.runtime.reports import run_report
 from burr_md.templates import template
+from burr_md.text.fragments import anchor as anchor_of
 from burr_md.text.markdown import Markdown
-from burr_md.text.markdown import anchor as anchor_of
 from docs.write_commands import PAGE, commands, reference
 from tests.support import ROOT
 

@@ -17,7 +17,7 @@ from burr_md.store.layout import names
 from burr_md.store.notes.addresses import Address
 from burr_md.store.notes.schema import ALIAS_KEYS, TAG_KEYS
 from burr_md.store.read.lookup import breadcrumb
-from burr_md.text.markdown import anchors, as_fragment
+from burr_md.text.fragments import anchors, as_fragment
 from burr_md.text.wording import count
 
 TRIGGERS = ["[", "(", "#"]
@@ -27,7 +27,7 @@ _LINE_LOOKED_AT = 300
 _OWN_KEYS = ("title", TAG_KEYS[0], ALIAS_KEYS[0], "pinned", "archived")
 
 
-class Suggestion(NamedTuple):
+class Proposal(NamedTuple):
     """`text` takes the place of `back` characters before the cursor, and `ahead` after it."""
 
     label: str
@@ -71,7 +71,7 @@ class _Completion:
             else ""
         )
 
-    def suggestions(self) -> Iterable[Suggestion]:
+    def suggestions(self) -> Iterable[Proposal]:
         text, before = self._note.text, self._before
         if not self._header and text.document.exact_body.is_in_code(self._offset - text.body_start - 1):
             return ()
@@ -93,22 +93,22 @@ class _Completion:
     def _style(self) -> LinkStyle:
         return LinkStyle(self._note, self._offset)
 
-    def _wiki(self, is_embed: bool, typed: str) -> Iterator[Suggestion]:
+    def _wiki(self, is_embed: bool, typed: str) -> Iterator[Proposal]:
         name, has_heading, heading = typed.partition("#")
         if has_heading:
             ahead, closing = self._closing("]]", r"[^\[\]|]*(?=\||\]\])")
             for title, _ in self._headings(Address(name.strip(), "", True), heading):
-                yield Suggestion(title, Kind.Reference, as_fragment(title) + closing, len(heading), ahead)
+                yield Proposal(title, Kind.Reference, as_fragment(title) + closing, len(heading), ahead)
         elif rest := re.match(
             r"[^\[\]#|\\]*(?=[#|\\][^\[\]]*\]\])", self._after
         ):  # its heading and label stay
             for path, label, detail in self._files(typed, with_attachments=is_embed):
                 if inner := self._style.wiki(path, ""):
-                    yield Suggestion(label, Kind.File, inner, len(typed), rest.end(), detail)
+                    yield Proposal(label, Kind.File, inner, len(typed), rest.end(), detail)
         else:
             yield from self._links(typed, "[[", is_embed)
 
-    def _links(self, typed: str, opening: str, is_embed: bool) -> Iterator[Suggestion]:
+    def _links(self, typed: str, opening: str, is_embed: bool) -> Iterator[Proposal]:
         """Whole links. The closing brackets may be there already, as many editors type them with the opening ones."""
         style, closed = self._style, re.match(r"[^\[\]]*\]\]" if opening == "[[" else r"\]", self._after)
         ahead, is_wiki = (
@@ -120,26 +120,26 @@ class _Completion:
             if inner and self._before.lstrip().startswith("|"):  # in a table
                 inner = inner.replace("|", r"\|")
             if inner and opening == "[[":
-                yield Suggestion(label, Kind.File, f"{inner}]]", len(typed), ahead, detail)
+                yield Proposal(label, Kind.File, f"{inner}]]", len(typed), ahead, detail)
             else:
                 link = f"[[{inner}]]" if inner else style.markdown(path, label)
-                yield Suggestion(label, Kind.File, link, len(opening + typed), ahead, detail)
+                yield Proposal(label, Kind.File, link, len(opening + typed), ahead, detail)
 
-    def _url(self, is_image: bool, is_bracketed: bool, typed: str) -> Iterator[Suggestion]:
+    def _url(self, is_image: bool, is_bracketed: bool, typed: str) -> Iterator[Proposal]:
         path, has_heading, heading = typed.partition("#")
         ahead, closing = self._closing(">)" if is_bracketed else ")", r"[^()<>\s]*(?=>?\))")
         if re.match(r"[a-z]+:", typed):
             return
         if has_heading:
             for title, anchor in self._headings(Address(unquote(path), "", False), heading):
-                yield Suggestion(title, Kind.Reference, anchor + closing, len(heading), ahead)
+                yield Proposal(title, Kind.Reference, anchor + closing, len(heading), ahead)
             return
         words = re.sub(r"^(\.{0,2}/)+", "", unquote(typed)).removesuffix(".md")
         for file, label, detail in self._files(words, with_attachments=is_image):
             if is_image and detail:  # a note
                 break
             url = self._style.url(file, is_bracketed=is_bracketed or None)
-            yield Suggestion(label, Kind.File, url + closing, len(typed), ahead, detail)
+            yield Proposal(label, Kind.File, url + closing, len(typed), ahead, detail)
 
     def _closing(self, marks: str, rest: str) -> tuple[int, str]:
         """How much of the rest of the link is replaced, and what must be added to close it."""
@@ -165,7 +165,7 @@ class _Completion:
 
     # Tags and fields.
 
-    def _in_frontmatter(self) -> Iterator[Suggestion]:
+    def _in_frontmatter(self) -> Iterator[Proposal]:
         keys = re.findall(r"(?m)^([\w-]+)\s*[:=]", self._header + self._before)
         if typed := re.fullmatch(r"\w[\w-]*|", self._before):
             yield from self._field_names(typed[0])
@@ -176,7 +176,7 @@ class _Completion:
         ):
             yield from self._tags(typed[0])
 
-    def _field_names(self, typed: str) -> Iterator[Suggestion]:
+    def _field_names(self, typed: str) -> Iterator[Proposal]:
         rows = self._snapshot.catalog.rows(
             "SELECT min(typed) FROM fields GROUP BY key ORDER BY count(*) DESC"
         )
@@ -184,10 +184,10 @@ class _Completion:
         mark = "" if re.match(r"\s*[:=]", self._after) else " = " if self._header.startswith("+") else ": "
         for key in dict.fromkeys([*(row[0] for row in rows), *_OWN_KEYS]):
             if typed.lower() in key.lower() and key.lower() not in present:
-                yield Suggestion(key, Kind.Field, key + mark, len(typed))
+                yield Proposal(key, Kind.Field, key + mark, len(typed))
 
-    def _tags(self, typed: str) -> Iterator[Suggestion]:
+    def _tags(self, typed: str) -> Iterator[Proposal]:
         query = "SELECT min(typed), count(*) FROM tags WHERE instr(tag, ?) GROUP BY tag ORDER BY 2 DESC"
         for tag, number in self._snapshot.catalog.rows(query, names.comparable(typed)):
             if self._header or " " not in tag:
-                yield Suggestion(tag, Kind.Keyword, tag, len(typed), detail=count(number, "note"))
+                yield Proposal(tag, Kind.Keyword, tag, len(typed), detail=count(number, "note"))

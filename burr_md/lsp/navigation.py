@@ -8,6 +8,7 @@ from burr_md.lsp.workspace import OpenNote, Sight
 from burr_md.store.links.graph import links_to
 from burr_md.store.read.lookup import breadcrumb
 from burr_md.store.read.tree import Note
+from burr_md.text.fragments import part_named
 from burr_md.text.sections import fenced
 from burr_md.text.wording import one_line
 
@@ -92,5 +93,5 @@ def _uri(note: OpenNote, path: str) -> str:
 
 
 def _part(text: NoteText, mention: Mention) -> tuple[int, int] | None:
-    span = text.document.exact_body.part_named(fragment) if (fragment := mention.address.fragment) else None
+    span = part_named(text.document.exact_body, fragment) if (fragment := mention.address.fragment) else None
     return (text.body_start + span.start, text.body_start + span.end) if span else None

@@ -1,6 +1,7 @@
 """The store as it is in the commits of the user's repository."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
@@ -36,9 +37,8 @@ class Commits:
         self._root, self._cards = (self._prefix(folder) for folder in (store.root, store.roots.cards))
         self._first: tuple[str, Listing] | None = None
         self._contents: dict[str, bytes] = {}  # by blob id
-        self._blobs: dict[
-            str, str | None
-        ] = {}  # the blob id of what a checkout makes of each of git's objects
+        # For each of git's objects, the blob id of what a checkout makes of it.
+        self._blobs: dict[str, str | None] = {}
 
     def git_path(self, path: str) -> str:
         inner = path.removeprefix(f"{names.CARDS}/")
@@ -48,31 +48,27 @@ class Commits:
         return {path for row in rows if (path := store_path(self._store, self.checkout, row.path))}
 
     def listing(self, rev: str) -> Listing:
-        """An empty `rev` has no files. Some of those listed may be none of burr's."""
+        """The ordinary files, whose mode starts with 100. Some may be none of burr's. An empty `rev` has none."""
         if not rev:
             return {}
         folders = [prefix or "." for prefix in (self._root, self._cards)]
         git = partial(run_in_checkout, self.checkout.top, "--literal-pathspecs")
         if self._first is None:
             rows = os.fsdecode(git("ls-tree", "-rz", rev, "--", *folders)).split("\0")
-            self._first = (
-                rev,
-                self._in_store(row[12:].split("\t", 1) for row in rows if row.startswith("100")),
-            )
+            ordinary = (row[len("100644 blob ") :].split("\t", 1) for row in rows if row.startswith("100"))
+            self._first = rev, self._in_store(ordinary)
             return dict(self._first[1])
         # Two commits differ in few files, and git finds those without reading the others.
-        fields = os.fsdecode(
-            git("diff-tree", "-r", "-z", "--no-abbrev", self._first[0], rev, "--", *folders)
-        ).split("\0")
-        changes = ((facts.split(), path) for facts, path in zip(fields[::2], fields[1::2], strict=False))
-        changed = self._in_store((facts[3] * facts[1].startswith("100"), path) for facts, path in changes)
+        output = git("diff-tree", "-r", "-z", "--no-abbrev", self._first[0], rev, "--", *folders)
+        changes = re.findall(r":\d+ (\d+) \w+ (\w+) \w+\0([^\0]*)\0", os.fsdecode(output))
+        changed = self._in_store((new if mode.startswith("100") else "", path) for mode, new, path in changes)
         files = self._first[1] | changed
         for path in (path for path, object_id in changed.items() if not object_id):
             del files[path]
         return files
 
     def _in_store(self, files: Iterable[Sequence[str]]) -> Listing:
-        """Given ids and paths in the repository. Only ordinary files count, whose mode starts with 100."""
+        """Given ids and paths in the repository."""
         root, cards, found = self._root, self._cards, {}
         for object_id, path in files:
             if path.startswith(cards) and (cards or not path.startswith(root)):
@@ -88,17 +84,10 @@ class Commits:
         """
         now = self._now
         differing = [self._differing(listing) for listing in listings]
-        doubtful = (
-            {p for each in differing for p in each if _is_attachment(p) and p not in now.files}
-            if now.roots.in_place
-            else set()
-        )
+        untracked = {path for each in differing for path in each if path not in now.files}
+        doubtful = set(filter(_is_attachment, untracked if now.roots.in_place else ()))
         sides = [self._with(now, {p: o for p, o in each.items() if p not in doubtful}) for each in differing]
-        named = (
-            {row.address.name_key for side in (now, *sides) for row in links_naming(side, doubtful)}
-            if doubtful
-            else set()
-        )
+        named = {row.address.name_key for side in (now, *sides) for row in links_naming(side, doubtful)}
         if linked := {path for path in doubtful if names.name_key(path) in named}:
             sides = [
                 self._with(side, {p: each[p] for p in linked if p in each})

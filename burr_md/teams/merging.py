@@ -6,21 +6,21 @@ from itertools import filterfalse
 from pathlib import Path
 
 from burr_md.errors import InputError
-from burr_md.store.history.checkout import index_rows, resolved
+from burr_md.store.history.checkout import index_rows
 from burr_md.store.history.describe import differing_paths
 from burr_md.store.history.merge.dispute import IN_THE_TEXT, Choice
 from burr_md.store.history.merge.stores import Merge
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
-from burr_md.teams import stash
 from burr_md.teams.by_hand import HandEdits, as_git_left_it
 from burr_md.teams.commits import Commits, require_checkout
 from burr_md.teams.disagreements import Disagreement, file_of, in_words
 from burr_md.teams.receipt import earlier_run, note_run
 from burr_md.teams.reviewing import CardChange, compare
 from burr_md.teams.staging import stage
-from burr_md.teams.stopped import STASH_POP, Stop, find_stop
+from burr_md.teams.stopped import Stop, find_stop
+from burr_md.teams.versions import versions_at
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,7 @@ class _Settlement:
 
     def __init__(self, store: Store, stop: Stop, snapshot: Snapshot, choice: Choice | None) -> None:
         self._store, self._stop, self._commits = store, stop, Commits(store, snapshot)
-        self._listings = [self._commits.listing(rev) for rev in (stop.base, stop.ours, stop.theirs)]
-        written_by_git = self._commits.listing(stop.left) if stop.left else dict(snapshot.files)
-        if stop.operation == STASH_POP:
-            self._listings[1] |= stash.staged_before(self._commits, stop, self._listings[1])
-            untracked = self._commits.listing(resolved(self._commits.checkout, f"{stop.theirs}^3"))
-            self._listings[2] |= untracked
-            written_by_git |= untracked
-        base, ours, theirs, left, self._now = self._commits.snapshots([*self._listings, written_by_git])
-        if stop.operation == STASH_POP:
-            arrivals = stash.moves_left_behind(base, ours, theirs, left, self._now)
-            theirs, left = theirs.with_contents(arrivals), left.with_contents(arrivals)
+        self._listings, (base, ours, theirs, left, self._now) = versions_at(stop, self._commits, snapshot)
         known = (base, ours, theirs, left, self._now)
         self._unmerged = {
             p for p in self._commits.paths_of(stop.unmerged) if any(p in each.files for each in known)

@@ -78,30 +78,6 @@ class Markdown:
     def headings(self) -> list[Heading]:
         return list(_headings(self._visible(self.events())))
 
-    def heading_named(self, fragment: str) -> Heading | None:
-        """The one that a link's fragment means. Obsidian's `Outer#Inner` means the last that it names."""
-        wanted, titles = anchor(fragment.rpartition("#")[2]), [each.text for each in self.headings]
-        pairs = zip(self.headings, anchors(titles), strict=True)
-        return next((each for each, name in pairs if wanted in (name, anchor(as_fragment(each.text)))), None)
-
-    def part_named(self, fragment: str) -> Span | None:
-        """A heading's section, or the block that Obsidian's `^mark` ends or follows."""
-        if fragment.startswith("^"):
-            if not (mark := re.search(rf"(?m)(?<!\S){re.escape(fragment)}[ \t\r]*$", self.text)):
-                return None
-            end = len(self.text[: mark.start()].rstrip())
-            blocks = self._spans("Paragraph", "Item", "Heading", "CodeBlock", "Table", "BlockQuote", "List")
-            holding = [each for each in blocks if each.start < end <= each.end]
-            # A mark on a line of its own is for all of the quotation, table or list above it.
-            block = holding[0 if "\n" in self.text[end : mark.start()] else -1] if holding else None
-            return Span(block.start, end) if block else None
-        if not (heading := self.heading_named(fragment)):
-            return None
-        following = (
-            each.start for each in self.headings if each.start > heading.start and each.level <= heading.level
-        )
-        return Span(heading.start, next(following, len(self.text)))
-
     @cached_property
     def first_heading(self) -> Heading | None:
         has_marks = "#" in self.text or "=" in self.text or "\n-" in self.text
@@ -132,7 +108,7 @@ class Markdown:
     @cached_property
     def code(self) -> list[Span]:
         """Blocks and spans."""
-        return self._spans("CodeBlock", "Code")
+        return self.spans("CodeBlock", "Code")
 
     @cached_property
     def fences(self) -> list[Fence]:
@@ -204,7 +180,7 @@ class Markdown:
 
     @cached_property
     def _tables(self) -> list[Span]:
-        return self._spans("Table")
+        return self.spans("Table")
 
     @cached_property
     def tags(self) -> list[str]:
@@ -219,14 +195,14 @@ class Markdown:
     def list_items(self) -> list[Span]:
         """Those of the outermost lists."""
         items: list[Span] = []
-        for item in self._spans("Item"):
+        for item in self.spans("Item"):
             if not items or item.start >= items[-1].end:
                 items.append(item)
         return items
 
     @cached_property
     def _html(self) -> list[Span]:
-        return self._spans("HtmlBlock", "InlineHtml")
+        return self.spans("HtmlBlock", "InlineHtml")
 
     @cached_property
     def _hidden(self) -> list[Span]:
@@ -257,7 +233,7 @@ class Markdown:
                 return False
         return True
 
-    def _spans(self, *names: str) -> list[Span]:
+    def spans(self, *names: str) -> list[Span]:
         return [Span(event.start, event.end) for event in self.events(*names) if event.step != "end"]
 
     def events(self, *names: str) -> Iterator[ParserEvent]:
@@ -366,28 +342,6 @@ def _shows_text(html: str) -> bool:
 
     Reader().feed(html.replace("<![", "<!"))  # older parsers raise at a marked section that they do not know
     return bool("".join(pieces).strip())
-
-
-def anchor(heading: str) -> str:
-    """What GitHub calls a heading in a link."""
-    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
-
-
-def as_fragment(heading: str) -> str:
-    """What Obsidian calls a heading in a wiki link."""
-    return " ".join(re.split(r"[\s#|^\[\]]+", heading)).strip()
-
-
-def anchors(headings: Iterable[str]) -> Iterator[str]:
-    """As `anchor`, with a number for each repeat: `setup`, `setup-1`."""
-    repeats: dict[str, int] = {}
-    for name in map(anchor, headings):
-        unique = name
-        while unique in repeats:
-            repeats[name] += 1
-            unique = f"{name}-{repeats[name]}"
-        repeats[unique] = 0
-        yield unique
 
 
 def as_heading(text: str) -> str:

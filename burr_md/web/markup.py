@@ -11,7 +11,8 @@ from burr_md.finding import Found
 from burr_md.store.links.resolve import Resolver
 from burr_md.store.notes.addresses import address_of
 from burr_md.store.read.tree import Note
-from burr_md.text.markdown import Markdown, anchor
+from burr_md.text.fragments import anchor, part_named
+from burr_md.text.markdown import Markdown
 from burr_md.web.highlighter import highlighted
 from burr_md.web.rendering import Html
 from burr_md.web.view import note_url, url
@@ -121,7 +122,7 @@ class _Place:
         self._room, self._embedded = self._room - len(body) - 1, self._embedded + 1
         if self._room < 0 or (whole := Markdown(body)).has_vast_tables:
             return ""
-        part = whole.part_named(fragment) if fragment else (0, len(body))
+        part = part_named(whole, fragment) if fragment else (0, len(body))
         place = _Place(self._found._replace(note=note), self._deadline, 0)
         return (
             Html(Markdown(body[slice(*part)]), place, f"embed{self._embedded}").render(without_title=True)

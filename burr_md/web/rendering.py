@@ -6,7 +6,8 @@ from html import escape
 from itertools import groupby
 from typing import Any, Protocol
 
-from burr_md.text.markdown import Markdown, ParserEvent, anchor, anchors
+from burr_md.text.fragments import anchor, anchors
+from burr_md.text.markdown import Markdown, ParserEvent
 from burr_md.web.autolinks import linked_text
 
 _ELEMENTS = {

@@ -46,7 +46,7 @@ def test_the_demo_runs_the_real_thing_and_leaves_the_folder(burr, home, tmp_path
     for seen in (
         "└─ [",
         "roundHalfEven runs",
-        "This failure has a saved fix.",
+        "$ burr run python3",
         "1 backlink",
         'moved "Invoice totals drift" from',
         "Fix:   Attach UTC",

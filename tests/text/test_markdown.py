@@ -1,5 +1,6 @@
 import pytest
 
+from burr_md.text.fragments import part_named
 from burr_md.text.markdown import Markdown
 
 
@@ -45,4 +46,4 @@ def test_a_tag_is_a_word_in_prose_after_a_hash():
     ],
 )
 def test_a_block_mark_names_the_block_that_it_ends_or_follows(text, block):
-    assert text[slice(*Markdown(text).part_named("^a"))] == block
+    assert text[slice(*part_named(Markdown(text), "^a"))] == block

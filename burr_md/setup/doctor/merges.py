@@ -3,9 +3,10 @@
 In `.burr/cards` the ids in the names show it, and `layout.py` has the checks. Here only the merge's commits can.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.setup.doctor.finding import BY_FIX, Finding
@@ -29,50 +30,38 @@ def left_by_a_merge(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 def _findings(store: Store, now: Snapshot, merge: Merge) -> Iterator[Finding]:
     """A person may have settled things in their own way, so only what nobody would choose is reported."""
-    disputed = {dispute.key for dispute in merge.disputes}
+    disputed, sides = {dispute.key for dispute in merge.disputes}, (merge.ours, merge.theirs)
     for key in sorted({*merge.ours.touched(), *merge.theirs.touched()}):
-        wanted, sides = merge.path(key), (merge.ours, merge.theirs)
-        places = {wanted, *(side.path(key) for side in sides)}
-        copies = sorted(
-            path
-            for path in places
-            if path and path in now.files and (path == wanted or path not in merge.result.files)
-        )
-        if not (strays := [path for path in copies if path != wanted]) and not disputed:
+        wanted = merge.path(key)
+        strays = {path for side in sides if (path := side.path(key)) and path not in merge.result.files}
+        copies = [path for path in (*sorted(strays), wanted) if path and path in now.files]
+        if not copies or (copies == [wanted] and not disputed):
             continue
-        is_untouched = all(now.files[path] in (side.blob(key) for side in sides) for path in copies)
-        mend = partial(_put_right, merge, key, copies) if is_untouched else None
+        path, found = copies[0], partial(_finding, store.file(copies[0]))
+        untouched = [now.files[each] in (side.blob(key) for side in sides) for each in copies]
+        mend = partial(_put_right, merge, key, copies) if all(untouched) and key not in disputed else None
         if len(copies) > 1:
-            problem = f"The last merge left it twice: here and at {now.roots.shown(copies[1])}."
-            mend = None if key in disputed else mend
-            yield Finding(
-                "duplicate",
-                store.file(copies[0]),
-                1,
-                problem,
-                f"{BY_FIX} to keep one." if mend else "Keep one of the two.",
-                mend,
-            )
-        elif strays and not wanted and is_untouched and strays[0] != key:
+            if untouched[0]:
+                problem = f"The last merge left it twice: here and at {now.roots.shown(copies[1])}."
+                yield found(
+                    "duplicate", problem, f"{BY_FIX} to keep one." if mend else "Keep one of the two.", mend
+                )
+        elif not wanted and mend and path != key:
             problem = "One side of the last merge removed it, and git brought it back with its folder."
-            yield Finding("misplaced", store.file(strays[0]), 1, problem, f"{BY_FIX} to remove it.", mend)
-        elif copies and (parent := _missing_parent(merge, now, key, copies[0])):
-            if parent in disputed:
-                problem = f"Its parent {_title(merge, parent)} was removed on one side of the last merge."
-                yield Finding(
-                    "orphan", store.file(copies[0]), 1, problem, "Move it, or bring the parent back."
-                )
-            elif strays and wanted and key not in disputed:
-                problem = f"The last merge moved its parent {_title(merge, parent)}, and left it behind."
-                remedy = f"{BY_FIX} to move it to {now.roots.shown(wanted)}"
-                yield Finding(
-                    "misplaced",
-                    store.file(copies[0]),
-                    1,
-                    problem,
-                    remedy,
-                    mend or partial(_move, copies[0], wanted),
-                )
+            yield found("misplaced", problem, f"{BY_FIX} to remove it.", mend)
+        elif (parent := _missing_parent(merge, now, key, path)) and parent in disputed:
+            problem = f"Its parent {_title(merge, parent)} was removed on one side of the last merge."
+            yield found("orphan", problem, "Move it, or bring the parent back.", None)
+        elif parent and wanted and path != wanted and key not in disputed:
+            problem = f"The last merge moved its parent {_title(merge, parent)}, and left it behind."
+            remedy = f"{BY_FIX} to move it to {now.roots.shown(wanted)}"
+            yield found("misplaced", problem, remedy, mend or partial(_move, path, wanted))
+
+
+def _finding(
+    file: Path, check: str, problem: str, remedy: str, mend: Callable[[Change], None] | None
+) -> Finding:
+    return Finding(check, file, 1, problem, remedy, mend)
 
 
 def _missing_parent(merge: Merge, now: Snapshot, key: str, path: str) -> str | None:

@@ -76,7 +76,7 @@ def relinked(
     Given `only`, other links are left alone: the change itself has put them there, and they are meant as they are.
     """
     from burr_md.store.links.rewrite import Repair, rewrite_links
-    from burr_md.text.markdown import anchor, as_fragment
+    from burr_md.text.fragments import anchor, as_fragment
 
     wanted = None if only is None else set(only)
 

@@ -190,16 +190,11 @@ def _with_their_attachments(merge: Merge) -> Snapshot:
 
 def _contents(updates: list[Update]) -> str:
     def noun(path: str) -> str:
-        kind = names.kind_of(path)
-        return (
-            "usage log"
-            if not kind
-            else "attachment"
-            if not names.is_note_name(path)
-            else "lesson"
-            if kind in ("knowledge", "tool-strategy")
-            else kind
-        )
+        if not (kind := names.kind_of(path)):
+            return "usage log"
+        if not names.is_note_name(path):
+            return "attachment"
+        return "lesson" if kind in ("knowledge", "tool-strategy") else kind
 
     nouns = Counter(
         noun(path) for path, data in updates if data is not None and not path.endswith(names.KEEP)

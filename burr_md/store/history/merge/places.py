@@ -1,5 +1,6 @@
 """The three-way merge of the tree: which files remain, and where each lies."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 from itertools import count
 
@@ -63,11 +64,8 @@ class Places:
     # One file or folder.
 
     def _merged_spot(self, key: str) -> Spot:
-        was, ours, theirs = (
-            self._base_spot(key),
-            self._spot_on(self._ours, key),
-            self._spot_on(self._theirs, key),
-        )
+        was = self._base_spot(key)
+        ours, theirs = (self._spot_on(side, key) for side in self._changes)
         if ours and theirs:
             return self._between(key, was, ours, theirs)
         if not key.endswith("/") and self._base.path(key):
@@ -100,11 +98,11 @@ class Places:
         was = was or Spot("?", "?")
         chosen = theirs if self._choose(key) == "theirs" else ours
         if not (ours.holder and theirs.holder):
-            self._dispute(key, "parent", self._where)
+            self._dispute(key, "parent", _where)
             return chosen
         holder, name = (b if a == old else a for old, a, b in zip(was, ours, theirs, strict=True))
         if len({was.holder, ours.holder, theirs.holder}) == 3:
-            self._dispute(key, "parent", self._where)
+            self._dispute(key, "parent", _where)
             holder = chosen.holder
         if len({was.name, ours.name, theirs.name}) == 3:
             name = chosen.name
@@ -152,7 +150,7 @@ class Places:
         back = {key: spot for key, spot in spots.items() if spot and spot.holder != self.spot(key).holder}
         for key in loop:
             if (ours := self._ours.spot(key)) and (theirs := self._theirs.spot(key)) and ours[0] != theirs[0]:
-                self._dispute(key, "loop", self._where)
+                self._dispute(key, "loop", _where)
         # A side that an earlier merge left in a mess may have a loop of its own.
         first = min(key for key in loop if self.spot(key).name)
         self._spots |= back or {first: Spot(TOP, self.spot(first).name)}
@@ -187,7 +185,7 @@ class Places:
             return (
                 "removed"
                 if side is remover
-                else f"{self._named(side, child)} belongs under {self._named(side, parent)}"
+                else f"{_named(side, child)} belongs under {_named(side, parent)}"
             )
 
         if self._base.path(parent) and (parent, "removed") not in self._disputes:
@@ -205,14 +203,8 @@ class Places:
         for side in self._changes if kept else ():
             for _, key in sorted((path.count("/"), key) for key in self._gone if (path := side.path(key))):
                 cards = (side.note(each) for each in self._upwards(key) if each.endswith("/"))
-                parent = next(
-                    (
-                        side.key(card.key)
-                        for card in cards
-                        if card and card.path not in (None, side.path(key))
-                    ),
-                    None,
-                )
+                above = (card.key for card in cards if card and card.path not in (None, side.path(key)))
+                parent = side.key(next(above, ""))
                 if parent in kept:
                     self._gone.remove(key)
                     kept.add(key)
@@ -229,7 +221,8 @@ class Places:
             if base_name(paths[key]) == names.KEEP:
                 self._gone.add(key)
             else:
-                self._spots[key] = self._numbered(key, paths[key], set(map(names.folded, paths.values())))
+                taken = set(map(names.folded, [*paths.values(), *self._base.snapshot.files]))
+                self._spots[key] = _numbered(self.spot(key), paths[key], taken)
             return True
         return False
 
@@ -237,18 +230,6 @@ class Places:
         """Two names that differ only in case are that side's own affair."""
         a, b = side.path(key), side.path(rival)
         return bool(a and b and names.folded(a) == names.folded(b) and self._path(key) != self._path(rival))
-
-    def _numbered(self, key: str, path: str, taken: set[str]) -> Spot:
-        holder, name = self.spot(key)
-        stem, dot, extension = name.rpartition(".") if "." in base_name(name) else (name, "", "")
-        folder, names_in_turn = path.removesuffix(name), (f"{stem} {n}{dot}{extension}" for n in count(2))
-        files = self._base.snapshot.files
-        return Spot(
-            holder,
-            next(
-                n for n in names_in_turn if names.folded(folder + n) not in taken and folder + n not in files
-            ),
-        )
 
     # Words.
 
@@ -260,12 +241,21 @@ class Places:
             (key, kind), Dispute(key, kind, *(said_of(side, key) for side in self._changes))
         )
 
-    def _where(self, side: Side, key: str) -> str:
-        holder = (side.spot(key) or Spot("", "")).holder
-        if holder == TOP:
-            return "at the top level"
-        return f"under {self._named(side, holder)}" if holder else f"at {side.path(key)}"
 
-    def _named(self, side: Side, key: str) -> str:
-        note = side.note(key)
-        return quoted(note.title if note else base_name(side.path(key) or key))
+def _numbered(spot: Spot, path: str, taken: set[str]) -> Spot:
+    """The first of `Plan 2.md`, `Plan 3.md` and so on whose folded path is not taken."""
+    stem, extension = posixpath.splitext(spot.name)
+    folder, in_turn = path.removesuffix(spot.name), (f"{stem} {number}{extension}" for number in count(2))
+    return spot._replace(name=next(name for name in in_turn if names.folded(folder + name) not in taken))
+
+
+def _where(side: Side, key: str) -> str:
+    holder = (side.spot(key) or Spot("", "")).holder
+    if holder == TOP:
+        return "at the top level"
+    return f"under {_named(side, holder)}" if holder else f"at {side.path(key)}"
+
+
+def _named(side: Side, key: str) -> str:
+    note = side.note(key)
+    return quoted(note.title if note else base_name(side.path(key) or key))

@@ -32,11 +32,8 @@ class Merge:
         choose: Callable[[str], Choice | None] = lambda _: None,
         labels: tuple[str, str] = ("ours", "theirs"),
     ) -> None:
-        self.sides = self.base, self.ours, self.theirs = (
-            Side(base, base),
-            Side(base, ours),
-            Side(base, theirs),
-        )
+        self.base, self.ours, self.theirs = (Side(base, each) for each in (base, ours, theirs))
+        self.sides = self.base, self.ours, self.theirs
         for side in self.sides:
             side.notice_folders([*self.ours.changed, *self.theirs.changed])
         self._choose, self._labels = choose, labels
@@ -72,9 +69,10 @@ class Merge:
         def read(path: str, blob: str) -> bytes:
             if blob in written:
                 return written[blob]
-            return (
-                holders[blob][0].read(holders[blob][1]) or b"" if blob in holders else ours.source(path, blob)
-            )
+            if blob not in holders:
+                return ours.source(path, blob)
+            side, key = holders[blob]
+            return side.read(key) or b""
 
         gone = dict.fromkeys(filter(None, map(self.ours.path, self._places.keys)))
         return ours.with_files(gone | dict(blobs), read)
@@ -136,9 +134,8 @@ class Merge:
             self.disputes.append(Dispute(key, kind, mine, other, field))
         if (choice := self._choose(key)) == "theirs":
             return merged.theirs
-        return (
-            merged.marked(*self._labels) if merged.clashes and merged.is_text and not choice else merged.ours
-        )
+        is_open = merged.clashes and merged.is_text and not choice
+        return merged.marked(*self._labels) if is_open else merged.ours
 
     def _ordering(self, key: str) -> Side | None:
         side, dispute = side_with_the_position(key, self._places.spot(key).holder, *self._changes)
