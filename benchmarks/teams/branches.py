@@ -10,7 +10,7 @@ import burr_md
 from benchmarks.scratch import scratch_home
 from benchmarks.teams import model
 from benchmarks.teams.model import LINES, Branch, Tree, children, read_tree, subtree
-from burr_md import Store
+from burr_md import BurrError, Store
 from burr_md.setup.doctor.examine import examine
 
 GOOD = {"agreeing, as the model says", "disagreeing, reported", "git stopped"}
@@ -41,7 +41,7 @@ def git(folder: Path, *args: str) -> bool:
 
 def commit(folder: Path) -> None:
     assert git(folder, "add", "-A")
-    assert git(folder, "commit", "--allow-empty", "-m", "work")
+    assert git(folder, "commit", "--allow-empty", "-m", f"work {os.urandom(4).hex()}")
 
 
 def words(rng: random.Random) -> str:
@@ -162,7 +162,11 @@ def _judge(store: Store, operation: str, base: Tree, branches: list[Branch]) -> 
     written = {line[:33] for each in branches for node in each.tree.values() for line in node.lines}
     written -= {line[:33] for node in base.values() for line in node.lines}
     for ours, theirs in ("ab", "ba"):
-        stopped, reported = _bring_together(store, operation, ours, theirs)
+        try:
+            stopped, reported = _bring_together(store, operation, ours, theirs)
+        except BurrError as error:
+            _start_afresh(folder, operation)
+            return f"refused: {error.cause}", False
         (found, strays), text = read_tree(folder), "".join(f.read_text() for f in folder.rglob("*.md"))
         _start_afresh(folder, operation)
         if any(line not in text for line in written):

@@ -137,12 +137,6 @@ def test_a_merge_can_be_undone_and_run_again(tree, repo):
         assert files(tree) == after
 
 
-def test_doctor_leaves_a_stopped_merge_to_merge(tree, repo):
-    stop(repo, tree, ours_moves, theirs_moves)
-    report = examine(tree, fix=True)
-    assert (report.fixed, "burr merge" in report.problems[0].remedy) == ([], True)
-
-
 def test_a_dry_run_changes_nothing(tree, repo, burr):
     stop(repo, tree, ours_moves, theirs_moves)
     before = files(tree), git_state(repo)
@@ -187,8 +181,8 @@ def test_a_true_disagreement_is_listed_stops_the_commit_and_can_be_decided_eithe
 
 def test_the_command_names_the_card_and_both_versions_and_exits_1(tree, repo, burr):
     stop(repo, tree, line_two("ours"), lambda s: (line_two("theirs")(s), edit(s, "Flaky", append="four")))
-    assert "`burr merge`" in burr.run("read").stderr
-    assert "`burr merge`" in burr.run("add", "Other").stderr
+    for command in ("read", "add Other", "doctor", "status", "search one"):
+        assert "`burr merge`" in burr.run(*command.split()).stderr, command
     done = burr.run("merge")
     assert done.returncode == 1
     assert "has two versions of one passage.\n  ours:   ours\n  theirs: theirs\n" in done.stdout
@@ -334,7 +328,7 @@ def test_in_place_two_notes_that_come_to_one_name_both_stay(vault, repo):
 
 
 @pytest.mark.parametrize("in_place", [False, True])
-@pytest.mark.parametrize("command", ["merge", "rebase"])
+@pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
 def test_doctor_mends_a_child_that_a_clean_merge_left_behind(repo, vault, in_place, command):
     store = vault({}) if in_place else burr_md.init_store(repo)
     grow(store, ["Done", "Later"])
@@ -347,10 +341,15 @@ def test_doctor_mends_a_child_that_a_clean_merge_left_behind(repo, vault, in_pla
 
 def test_doctor_mends_a_note_that_a_clean_merge_left_twice(repo, vault):
     store = vault({"a.md": "A", "a/empty.md": "", "b.md": "B", "c.md": "C"})
-    diverge(repo, store, lambda s: move(s, "a", to="b"), lambda s: move(s, "empty", to="c"))
+    diverge(
+        repo,
+        store,
+        lambda s: (move(s, "a", to="b"), add(s, "new", parent="empty")),
+        lambda s: move(s, "empty", to="c"),
+    )
     git(repo, "-c", "merge.directoryRenames=false", "merge", "other")
-    assert [each.check for each in examine(store, fix=True).fixed] == ["duplicate"]
-    assert shape(store) == [{"b": ["a"]}, {"c": ["empty"]}]
+    assert [each.check for each in examine(store, fix=True).fixed] == ["misplaced", "duplicate"]
+    assert shape(store) == [{"b": ["a"]}, {"c": [{"empty": ["new"]}]}]
 
 
 @pytest.mark.parametrize("situation", ["no commit", "committed", "editing in a rebase"])
@@ -433,3 +432,27 @@ def test_doctor_brings_a_child_along_and_mends_its_link_in_one_change(tree, repo
     assert [link.title for link in burr_md.links(tree, "New").links] == ["Later"]
     burr_md.undo(tree)
     assert files(tree) == before
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
+def test_doctor_reports_a_disagreement_that_git_did_not_see_until_the_next_commit(vault, repo, command):
+    store = vault({"empty.md": "", "b.md": "B", "c.md": "C"})
+    diverge(
+        repo,
+        store,
+        lambda s: move(s, "empty", to="b"),
+        lambda s: (remove(s, "empty"), edit(s, "c", body="2")),
+    )
+    git(repo, command, "other")
+    (finding,) = examine(store).problems
+    assert '"empty" was changed on one side and removed on the other' in finding.problem
+    commit(repo)
+    assert examine(store).problems == []
+
+
+def test_doctor_joins_two_folders_of_a_card_that_each_side_emptied(store, repo):
+    grow(store, [{"P": ["A"]}, "Q"])
+    diverge(repo, store, lambda s: (remove(s, "A"), move(s, "P", to="Q")), lambda s: remove(s, "A"))
+    git(repo, "merge", "other")
+    assert len(list(store.root.glob("cards/**/p-*/.gitkeep"))) == 2
+    assert examine(store, fix=True).problems == []

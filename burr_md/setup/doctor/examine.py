@@ -26,7 +26,6 @@ _OTHER_CHECKS = (
     layout.unportable_paths,
     machinery.ignored_notes,
     machinery.missing_folder,
-    machinery.stopped_merge,
 )
 
 
@@ -49,7 +48,7 @@ def examine(store: Store, *, fix: bool = False) -> Report:
 
 @retrying
 def _findings(store: Store) -> list[Finding]:
-    snapshot = store.refresh(quiet=True)
+    store.mention_conflicts(snapshot := store.refresh(quiet=True))
     found = [finding for check in (*_MENDABLE_CHECKS, *_OTHER_CHECKS) for finding in check(store, snapshot)]
     return sorted(found, key=lambda finding: (finding.path, finding.line))
 
@@ -60,9 +59,7 @@ def _mendable(store: Store, snapshot: Snapshot) -> list[Finding]:
 
 @retrying
 def _mend(store: Store) -> list[Finding]:
-    snapshot = store.refresh(quiet=True)
-    # In the middle of a merge, the two places of one card are not yet a duplicate.
-    if any(machinery.stopped_merge(store, snapshot)) or not _mendable(store, snapshot):
+    if not _mendable(store, store.refresh(quiet=True)):
         return []
     with store.change() as change:
         findings = _mendable(store, change.snapshot)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from burr_md.index.storage import damaged_index, discard_index
 from burr_md.setup.doctor.finding import BY_FIX, Finding
-from burr_md.store.history.checkout import has_unmerged_notes, own_folders
+from burr_md.store.history.checkout import own_folders
 from burr_md.store.history.git import ask_checkout, require_git
 from burr_md.store.history.repository import History, no_history
 from burr_md.store.layout.names import CONFIG
@@ -38,12 +38,6 @@ def ignored_notes(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
     for (source, line, pattern), number in rules.items():
         problem = f"The rule {pattern} keeps {count(number, 'note')} out of git."
         yield Finding("ignored", checkout.top / source, int(line), problem, "Remove or narrow the rule.")
-
-
-def stopped_merge(store: Store, _: Snapshot) -> Iterator[Finding]:
-    if (checkout := store.holding_checkout) and has_unmerged_notes(store, checkout):
-        remedy = f"Run `burr merge{' --global' * store.is_home}`, before any other remedy."
-        yield Finding("merge", store.root, 1, "Git has stopped at conflicts among the notes.", remedy)
 
 
 def missing_folder(store: Store, _: Snapshot) -> Iterator[Finding]:

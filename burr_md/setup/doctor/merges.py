@@ -1,6 +1,6 @@
-"""What a merge that git finished by itself has left wrong in a store that is used in place.
+"""What a merge that git finished by itself has left wrong, found by working it out again.
 
-In `.burr/cards` the ids in the names show it, and `layout.py` has the checks. Here only the merge's commits can.
+In `.burr/cards` the ids in the names show what is misplaced, and `layout.py` has those checks. In place nothing does.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,21 +16,38 @@ from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 from burr_md.store.write.change import Change
 from burr_md.teams.commits import Commits
-from burr_md.teams.finished import last_merged
-from burr_md.text.wording import quoted
+from burr_md.teams.disagreements import in_words
+from burr_md.teams.finished import last_merged, was_left_to_git
+from burr_md.text.wording import one_line, quoted
 
 
 def left_by_a_merge(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    if store.roots.in_place and store.checkout and (revs := last_merged(store.checkout)):
+    if (checkout := store.checkout) is None:
+        return
+    is_unseen = was_left_to_git(checkout)
+    if (store.roots.in_place or is_unseen) and (revs := last_merged(checkout)):
         with suppress(BurrError):  # the cards lay elsewhere then, or a partial clone lacks the files
             commits = Commits(store, snapshot)
             base, ours, theirs, _ = commits.snapshots([commits.listing(rev) for rev in revs])
-            yield from _findings(store, snapshot, Merge(base, ours, theirs))
+            merge = Merge(base, ours, theirs)
+            yield from _findings(store, snapshot, merge) if store.roots.in_place else ()
+            yield from _unseen_disagreements(merge) if is_unseen else ()
+
+
+def _unseen_disagreements(merge: Merge) -> Iterator[Finding]:
+    """Git does not follow a file that is empty or was rewritten, and so does not see that the sides disagree."""
+    for each in map(partial(in_words, merge), merge.disputes):
+        problem = f"In the merge that git has just finished, {quoted(each.title)} {each.problem}."
+        remedy = (
+            f"Check it (ours: {one_line(each.ours, 80)}; theirs: {one_line(each.theirs, 80)}), and commit."
+        )
+        yield _finding(each.path, "disagreement", problem, remedy, None)
 
 
 def _findings(store: Store, now: Snapshot, merge: Merge) -> Iterator[Finding]:
     """A person may have settled things in their own way, so only what nobody would choose is reported."""
     disputed, sides = {dispute.key for dispute in merge.disputes}, (merge.ours, merge.theirs)
+    removed = {dispute.key for dispute in merge.disputes if dispute.kind in ("removed", "children")}
     for key in sorted({*merge.ours.touched(), *merge.theirs.touched()}):
         wanted = merge.path(key)
         strays = {path for side in sides if (path := side.path(key)) and path not in merge.result.files}
@@ -49,10 +66,10 @@ def _findings(store: Store, now: Snapshot, merge: Merge) -> Iterator[Finding]:
         elif not wanted and mend and path != key:
             problem = "One side of the last merge removed it, and git brought it back with its folder."
             yield found("misplaced", problem, f"{BY_FIX} to remove it.", mend)
-        elif (parent := _missing_parent(merge, now, key, path)) and parent in disputed:
+        elif (parent := _missing_parent(merge, now, key, path)) and parent in removed:
             problem = f"Its parent {_title(merge, parent)} was removed on one side of the last merge."
             yield found("orphan", problem, "Move it, or bring the parent back.", None)
-        elif parent and wanted and path != wanted and key not in disputed:
+        elif parent and wanted and path != wanted and not disputed & {key, parent}:
             problem = f"The last merge moved its parent {_title(merge, parent)}, and left it behind."
             remedy = f"{BY_FIX} to move it to {now.roots.shown(wanted)}"
             yield found("misplaced", problem, remedy, mend or partial(_move, path, wanted))
@@ -65,12 +82,14 @@ def _finding(
 
 
 def _missing_parent(merge: Merge, now: Snapshot, key: str, path: str) -> str | None:
-    """The key of the card that this file, or a folder above it, lay below on its side and no longer does."""
+    """The key of a card that lay above this file on its side, and has gone elsewhere."""
     side = merge.ours if merge.ours.path(key) == path else merge.theirs
     while (path := folder_of(path)) and side.path(key):
         owner = side.snapshot.tree.nesting.owners.get(path, "")
-        if owner in side.snapshot.files and owner not in now.files:
-            return side.key(owner)
+        if owner in side.snapshot.files:
+            is_a_stray_copy = (wanted := merge.path(side.key(owner))) != owner and wanted in now.files
+            if owner not in now.files or is_a_stray_copy:
+                return side.key(owner)
     return None
 
 

@@ -221,7 +221,7 @@ class Change:
                 self.add(Place(None, f"{self.placement.folder(note)}.md"), data)
         for path in dict.fromkeys([*contents, *self.placement.carried()]):
             target = self.placement.future_path(path)
-            if path in contents and contents[path] is None:
+            if (path in contents and contents[path] is None) or self._is_spare_keeper(path, target, plan):
                 plan.deletes.add(path)
                 continue
             if target != path:
@@ -241,6 +241,13 @@ class Change:
             arriving.add(path)
             plan.writes[path] = data
         return plan
+
+    def _is_spare_keeper(self, path: str, target: str, plan: Plan) -> bool:
+        """When two folders of one card are joined, each may have a `.gitkeep`."""
+        if target == path or base_name(path) != names.KEEP:
+            return False
+        is_there = self.snapshot.blob(target) and self.placement.future_path(target) == target
+        return bool(is_there) or target in plan.moves.values()
 
     def _keep_emptied_folders(self) -> None:
         """Git would take an emptied folder for renamed, and a child added on another branch would conflict."""
