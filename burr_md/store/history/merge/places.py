@@ -25,7 +25,7 @@ class Places:
         self._disputes: dict[tuple[str, Kind], Dispute] = {}
         for key in self.keys:
             self.spot(key)
-        while self._break_a_loop() or self._keep_parents():
+        while self._keep_parents() or self._break_a_loop():
             pass
         self._keep_whole_branches()
         while self._rename_a_rival():
