@@ -33,7 +33,7 @@ def diagnose(note: OpenNote) -> Iterator[types.Diagnostic]:
     if line := conflict_line(document.text):
         yield on_line(line, "conflict", "These are conflict markers. Keep the side that is right.")
     for fault in () if line else faults_of(document):
-        yield on_line(fault.line, "frontmatter", f"{fault.text[0].upper()}{fault.text[1:]}.")
+        yield on_line(fault.line, "frontmatter", fault.sentence)
     yield from (_broken(note, mention) for mention in _leading_nowhere(note))
 
 

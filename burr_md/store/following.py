@@ -23,9 +23,8 @@ class Follower:
         self.store = store
         self._snapshot: Snapshot | None = None
         self._good_until = 0.0
-        self._costs: list[
-            float
-        ] = []  # of the two quickest looks; the others also read notes or wrote history
+        # Of the two quickest looks; the others also read notes or wrote history.
+        self._costs: list[float] = []
         self._watch: _Watch | None = None
         with suppress(OSError):
             self._watch = _Watch() if sys.platform == "linux" else None

@@ -43,13 +43,13 @@ def frontmatter(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
             remedy = "Keep the side that is right, and delete the marker lines."
             yield Finding("conflict", path, line, "It holds conflict markers.", remedy)
             continue
-        for line, kind, key, text in faults_of(snapshot.document(note)):
+        for fault in faults_of(snapshot.document(note)):
             remedy, mend = "Correct that line.", None
-            if (kind, key) == ("syntax", "title"):
+            if (fault.kind, fault.key) == ("syntax", "title"):
                 remedy, mend = f"{BY_FIX} to quote it.", partial(_quote_title, note)
-            elif kind == "date":
+            elif fault.kind == "date":
                 remedy = "Write it as year-month-day, such as 2026-03-07."
-            yield Finding("frontmatter", path, line, f"{text[0].upper()}{text[1:]}.", remedy, mend)
+            yield Finding("frontmatter", path, fault.line, fault.sentence, remedy, mend)
 
 
 def _quote_title(note: Note, change: Change) -> None:

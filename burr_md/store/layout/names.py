@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterable
 
 from burr_md.text.encoding import well_formed
 from burr_md.text.folding import fold
@@ -205,6 +206,15 @@ def searchable(title: str) -> str:
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Every folder that holds one of the paths, at any depth."""
+    folders: set[str] = set()
+    for path in paths:
+        while (path := folder_of(path)) and path not in folders:
+            folders.add(path)
+    return folders
 
 
 def base_name(path: str) -> str:

@@ -106,7 +106,7 @@ class Journal:
                 raise BurrError(f"{path} is outside the store's folders.", "burr writes nothing there.")
             if os.path.lexists(self._file(path)) and names.folded(path) not in vacated:
                 raise BurrError(f"{self._file(path)} is in the way.", "Move it aside and try again.")
-        for folder in _folders_of(fresh):
+        for folder in names.folders_above(fresh):
             if os.path.islink(self._file(folder)):
                 raise BurrError(
                     f"{self._file(folder)} is a link, and burr does not write through links.",
@@ -165,7 +165,7 @@ class Journal:
         moves = dict(record["moves"])
         paths = [*record["writes"], *record["deletes"], *moves, *moves.values()]
         if not all(map(_belongs_in_a_store, paths)) or any(
-            os.path.islink(on_disk(above)) for above in _folders_of(paths)
+            os.path.islink(on_disk(above)) for above in names.folders_above(paths)
         ):
             return
         for number, path in enumerate(record["writes"]):
@@ -202,7 +202,7 @@ class Journal:
                 disk.replace_file(file, plan.originals[source])
 
     def _prune(self, paths: Iterable[str]) -> None:
-        for folder in sorted(_folders_of(paths) - {names.CARDS, "local"}, reverse=True):
+        for folder in sorted(names.folders_above(paths) - {names.CARDS, "local"}, reverse=True):
             with suppress(OSError):
                 os.rmdir(self._file(folder))
 
@@ -233,11 +233,3 @@ def _belongs_in_a_store(path: str) -> bool:
         and ".." not in path.split("/")
         and ".git" not in path.lower().split("/")[:-1]
     )
-
-
-def _folders_of(paths: Iterable[str]) -> set[str]:
-    folders: set[str] = set()
-    for path in paths:
-        while (path := names.folder_of(path)) and path not in folders:
-            folders.add(path)
-    return folders

@@ -83,7 +83,8 @@ class Side:
 
     def notice_folders(self, paths: Iterable[str]) -> None:
         """Look for the folders of these paths here, so that `path` knows them by their keys."""
-        for folder in sorted(_folders_above(paths) - self._folder_keys.keys()):
+        folders = {folder for folder in names.folders_above(paths) if folder.startswith(TOP)}
+        for folder in sorted(folders - self._folder_keys.keys()):
             if has_folder(self.snapshot, folder):
                 self.folder_key(folder)
 
@@ -189,14 +190,6 @@ def _note_beside(snapshot: Snapshot, folder: str) -> str | None:
     """The path of a folder's card, unless that has no file or, as a README may, lies inside."""
     owner = snapshot.tree.nesting.owners.get(folder, "")
     return owner if owner in snapshot.files and folder_of(owner) != folder else None
-
-
-def _folders_above(paths: Iterable[str]) -> set[str]:
-    folders: set[str] = set()
-    for path in paths:
-        while (path := folder_of(path)).startswith(TOP) and path not in folders:
-            folders.add(path)
-    return folders
 
 
 def _has_own_id(note: Note) -> bool:

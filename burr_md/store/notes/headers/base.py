@@ -39,6 +39,10 @@ class Fault(NamedTuple):
     key: str
     text: str
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.text[0].upper()}{self.text[1:]}."
+
 
 class Header(ABC):
     """`opening`, the parts and `closing` together are the frontmatter, byte for byte."""
