@@ -15,7 +15,7 @@ from burr_md.redaction import Redactor
 from burr_md.store.history.edits import Place
 from burr_md.store.layout import names
 from burr_md.store.layout.disk import NOTE_LIMIT
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import Document, new_note
 from burr_md.store.notes.facts import Facts
 from burr_md.store.notes.schema import OWN_KEYS
 from burr_md.store.read.tree import Note
@@ -75,7 +75,7 @@ def add_at(store: Store, path: str) -> None:
     title = names.plain_name(names.without_extension(names.base_name(path)))
     with store.change(f"add {quoted(title)}") as change:
         values: dict[str, object] = {"title": title, "id": change.new_id(), "created": timestamp()}
-        change.add(Place(None, path), b"" if change.tree.in_place else Document.new(values, "").to_bytes())
+        change.add(Place(None, path), b"" if change.tree.in_place else new_note(values, ""))
 
 
 def _new_document(

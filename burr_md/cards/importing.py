@@ -7,7 +7,7 @@ from pathlib import Path
 
 from burr_md import settings
 from burr_md.cards.burrow import BurrowCard, read_cards
-from burr_md.cards.markdown_import import add_markdown, read_markdown
+from burr_md.cards.markdown_import import add_markdown, parse_markdown, read_markdown
 from burr_md.cards.ordering import keys_at_end
 from burr_md.errors import BurrError
 from burr_md.finding import find_parent
@@ -15,7 +15,7 @@ from burr_md.notices import notify, track
 from burr_md.store.history.edits import Place
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.config import read_config
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import new_note
 from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
@@ -109,15 +109,16 @@ def _add_burrow_cards(change: Change, roots: list[BurrowCard], top: Note) -> Imp
             if card.children:
                 pending.append((card.children, anchor, f"{prefix}{stem}/", card.archived))
     for place, header, body in track("Converting", files):
-        change.add(place, Document.new(header, body).to_bytes())
+        change.add(place, new_note(header, body))
     return Imported(added, skipped)
 
 
 def _import_markdown(store: Store, source: Path, parent: str | None) -> Imported:
     files = read_markdown(source)
-    with store.change() as change:
+    parsed = parse_markdown(files)
+    with store.change() as change, change.snapshot.catalog.knowing(parsed):
         if change.snapshot.catalog.rows(_AT_OR_BELOW, os.fsencode(store.roots.path_of(source))):
             raise BurrError(f"{source} is in the store already.", "Any Markdown file there is a card.")
-        added = add_markdown(change, source, files, find_parent(store, change.tree, parent))
-        change.summary = f"import {count(added, 'card')} from {quoted(source.name)}"
+        added = add_markdown(change, source, files, parsed, find_parent(store, change.tree, parent))
+        change.commit(f"import {count(added, 'card')} from {quoted(source.name)}")
     return Imported(added, sum(map(names.is_note_name, files)) - added)

@@ -14,8 +14,8 @@ from burr_md.store.layout.roots import Roots
 from burr_md.store.links.graph import links_where
 from burr_md.store.links.resolve import Resolver
 from burr_md.store.links.retarget import Retargeter
-from burr_md.store.notes.facts import claimed_id
-from burr_md.store.notes.opening import open_document, read_facts
+from burr_md.store.notes.facts import Parsed, claimed_id
+from burr_md.store.notes.opening import open_document, parse_notes, read_facts
 from burr_md.store.read.catalog import Catalog
 from burr_md.store.read.scan import Scan
 from burr_md.store.read.snapshot import Snapshot
@@ -42,13 +42,21 @@ def read_markdown(source: Path) -> dict[str, bytes]:
     return {path: disk.read_file(roots.locate(path), limit) for path in track("Reading", sorted(paths))}
 
 
+def parse_markdown(files: Mapping[str, bytes]) -> dict[str, Parsed]:
+    """The notes among the files, by blob id. Each step of an import needs them."""
+    notes = {blob_id(data): data for path, data in files.items() if names.is_note_name(path)}
+    return dict(zip(notes, parse_notes(track("Parsing", notes.values())), strict=True))
+
+
 def _roots_of(source: Path) -> Roots:
     folder = source if source.is_dir() else source.parent
     checkout = find_checkout(folder)
     return Roots((checkout.top if checkout else folder) / STORE, folder, in_place=True)
 
 
-def add_markdown(change: Change, source: Path, files: Mapping[str, bytes], parent: Note) -> int:
+def add_markdown(
+    change: Change, source: Path, files: Mapping[str, bytes], parsed: Mapping[str, Parsed], parent: Note
+) -> int:
     """Returns how many notes were new."""
     # A folder such as `.notes` would be hidden in the store too.
     top, folder = source.name.strip(".~#") or "imported", change.placement.folder(parent)
@@ -56,20 +64,23 @@ def add_markdown(change: Change, source: Path, files: Mapping[str, bytes], paren
     targets = {path: f"{folder}/{name}" for path, name in below.items()}
     if source.is_dir():
         targets[CARDS] = f"{folder}/{top}"
-    mended = _with_links_mended(change.snapshot, _roots_of(source), files, targets)
+    mended = _with_links_mended(change.snapshot, _roots_of(source), files, parsed, targets)
     contents = {below[path]: mended[path][0] if path in mended else data for path, data in files.items()}
-    fresh = _add_files(change, contents, parent)
+    fresh = _add_files(change, contents, parsed, parent)
     if number := sum(number for path, (_, number) in mended.items() if below[path] in fresh):
         notify(f"Rewrote {count(number, 'link')} in the copies.")
     return len(fresh)
 
 
 def _with_links_mended(
-    store: Snapshot, roots: Roots, files: Mapping[str, bytes], targets: Mapping[str, str]
+    store: Snapshot,
+    roots: Roots,
+    files: Mapping[str, bytes],
+    parsed: Mapping[str, Parsed],
+    targets: Mapping[str, str],
 ) -> dict[str, tuple[bytes, int]]:
     """The notes whose links would lead elsewhere from the store, each with how many were rewritten."""
-    marks = (b"](", b"]:", b"[[", b"src", b"href", b"\0")
-    if not any(mark in data for path, data in files.items() if names.is_note_name(path) for mark in marks):
+    if not any(note.links for note in parsed.values()):
         return {}
     blobs = {path: blob_id(data) for path, data in files.items()}
     contents = {blobs[path]: data for path, data in files.items()}
@@ -82,7 +93,8 @@ def _with_links_mended(
             return targets[CARDS] + path.removeprefix(CARDS)
         return targets.get(path) or store.roots.path_of(roots.locate(path))
 
-    before = Snapshot(Catalog(in_place=True), roots, read).after(blobs.items(), read)
+    with Catalog(in_place=True).knowing(parsed) as empty:
+        before = Snapshot(empty, roots, read).after(blobs.items(), read)
     after = store.after(
         ((targets[path], blobs[path]) for path in files if targets[path] not in store.files), read
     )
@@ -95,14 +107,15 @@ def _with_links_mended(
     return {path: relinked(files[path], path, retargeter, {}) for path in {row.source for row in broken}}
 
 
-def _add_files(change: Change, files: Mapping[str, bytes], parent: Note) -> set[str]:
+def _add_files(
+    change: Change, files: Mapping[str, bytes], parsed: Mapping[str, Parsed], parent: Note
+) -> set[str]:
     """Returns the names of the notes that the store did not have."""
     snapshot, folder = change.snapshot, change.placement.folder(parent)
     earlier = _Earlier(snapshot, parent, folder)
     absent = {name: data for name, data in files.items() if f"{folder}/{name}" not in snapshot.files}
-    fresh = [
-        name for name, data in absent.items() if names.is_note_name(name) and not earlier.has(name, data)
-    ]
+    notes = {name: data for name, data in absent.items() if names.is_note_name(name)}
+    fresh = [name for name, data in notes.items() if not earlier.has(name, data, parsed.get(blob_id(data)))]
     # With no new note, an attachment that the store has has only moved along with its card.
     held = set() if fresh else set(snapshot.files.values())
     attachments = [
@@ -127,18 +140,20 @@ class _Earlier:
             self._by_title.setdefault(card.title, []).append(card)
         self._bodies: dict[tuple[str, str], set[str]] = {}
 
-    def has(self, name: str, data: bytes) -> bool:
-        facts = read_facts(data)
+    def has(self, name: str, data: bytes, parsed: Parsed | None) -> bool:
+        facts = parsed.facts if parsed else read_facts(data)  # its links have been rewritten
         if facts.skipped:
             return False
         same_id = self._snapshot.tree.with_id(claimed_id(f"{self._folder}/{name}", facts))
         if same_id and same_id.path and names.is_standard_id(same_id.id):
             return True
         # Another tool's id is no proof, and an id that came from a path changes with the folders above it.
-        body, top = open_document(data).body, name.partition("/")[0]
-        if same_id and self._snapshot.body(same_id) == body:
-            return True
-        return body in self._bodies_of(Note("", name, "card", facts).title, "" if top == name else top)
+        top = name.partition("/")[0]
+        bodies = self._bodies_of(Note("", name, "card", facts).title, "" if top == name else top)
+        if not same_id and not bodies:
+            return False
+        body = open_document(data).body
+        return body in bodies or bool(same_id and self._snapshot.body(same_id) == body)
 
     def _bodies_of(self, title: str, top: str) -> set[str]:
         """Of the cards with this title; given a `top`, only of those below a card of that title."""

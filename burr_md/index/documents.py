@@ -1,4 +1,4 @@
-"""A note as a Whoosh document.
+"""A note as a document of the index.
 
 A document is known by its content, not its path, so moving or archiving a card costs the index nothing.
 """
@@ -8,13 +8,12 @@ import zlib
 from collections import Counter
 from collections.abc import Set
 from itertools import chain
-from typing import Any
-
-from whoosh import columns, fields, formats
+from typing import NamedTuple
 
 from burr_md.index.terms import terms, terms_of, tokens
 from burr_md.index.vocabulary import entries_for, language_of_entry
 from burr_md.store.layout import names
+from burr_md.store.notes.opening import open_document
 from burr_md.store.notes.schema import NOTHING, OWN_KEYS, SECTIONS, TRUST_KEYS
 from burr_md.store.read.properties import aliases_of
 from burr_md.store.read.snapshot import Snapshot
@@ -23,38 +22,7 @@ from burr_md.text.encoding import well_formed
 from burr_md.text.sections import sections, unfenced
 from burr_md.text.wording import one_line
 
-LONGEST = 8192  # terms; a longer field counts as this long
-
-_KEY_BYTES = 48
 _NO_FILE = "0" * 40  # in place of a blob id, for a card that is only a folder
-
-
-class _Counted(formats.Existence):
-    """A posting's weight is the term's count, plus the field's length as a fraction of LONGEST.
-
-    Asking Whoosh for each document's length would cost as much as reading the postings.
-    """
-
-    def word_values(self, value: list[str], analyzer: object, **_: object) -> Any:
-        length = min(len(value), LONGEST - 1) / LONGEST
-        return ((term, times, min(times, 1000) + length, b"") for term, times in Counter(value).items())
-
-
-class _Listed(formats.Existence):
-    def word_values(self, value: list[str], analyzer: object, **_: object) -> Any:
-        return ((term, 1, 1.0, b"") for term in value)
-
-
-def schema() -> Any:
-    def text() -> Any:
-        """Values are lists of ready-made terms, so the field needs no analyzer."""
-        return fields.FieldType(_Counted(), None, scorable=True)  # type: ignore[arg-type]
-
-    def listed() -> Any:
-        return fields.FieldType(_Listed(), None)  # type: ignore[arg-type]
-
-    key = fields.COLUMN(columns.FixedBytesColumn(_KEY_BYTES))
-    return fields.Schema(key=key, title=text(), body=text(), error=text(), stems=listed(), languages=listed())
 
 
 def _key(blob: str, kind: str, folded_title: str, path: str) -> str:
@@ -103,27 +71,43 @@ class Holders:
         return self._by_blob[blob].get(key, [])
 
 
-def add_document(writer: Any, key: str, holders: Holders) -> None:
-    note = holders.of(key)[0]
-    texts = _texts(note, holders.snapshot) if note.path else {"title": note.title}
-    other_names = " ".join([_chosen_name(note.key), *aliases_of(holders.snapshot.catalog, note.blob)])
+class Material(NamedTuple):
+    """All that a document is made from, so that another process can make it."""
+
+    key: str
+    kind: str
+    title: str
+    other_names: str
+    data: bytes | None  # None for a card that is only a folder
+
+
+def material_for(key: str, holders: Holders) -> Material:
+    note, snapshot = holders.of(key)[0], holders.snapshot
+    other_names = " ".join([_chosen_name(note.key), *aliases_of(snapshot.catalog, note.blob)])
+    return Material(key, note.kind, note.title, other_names, snapshot.data(note) if note.path else None)
+
+
+def terms_by_field(material: Material) -> dict[str, Counter[str]]:
+    """How often each field has each term. A field that has none is left out."""
+    _, kind, note_title, other_names, data = material
+    texts = {"title": note_title} if data is None else _texts(kind, note_title, data)
     found = {name: tokens(text) for name, text in texts.items()}
-    values = {name: [term for token in each for term in terms_of(token)] for name, each in found.items()}
-    title = values["title"]
-    values["title"] = [*title, *(term for term in dict.fromkeys(terms(other_names)) if term not in title)]
-    values["stems"] = list(entries_for([*chain(*found.values()), *tokens(other_names)]))
-    values["languages"] = list(set(map(language_of_entry, values["stems"])))
-    writer.add_document(key=key.encode(), **{name: each for name, each in values.items() if each})
+    counts = {name: Counter(chain.from_iterable(map(terms_of, each))) for name, each in found.items()}
+    for term in terms(other_names):
+        counts["title"].setdefault(term, 1)
+    if entries := entries_for([*chain(*found.values()), *tokens(other_names)]):
+        counts |= {"stems": Counter(entries), "languages": Counter(set(map(language_of_entry, entries)))}
+    return {name: each for name, each in counts.items() if each}
 
 
-def _texts(note: Note, snapshot: Snapshot) -> dict[str, str]:
-    document = snapshot.document(note)
+def _texts(kind: str, title: str, data: bytes) -> dict[str, str]:
+    document = open_document(data)
     body = document.body
-    skipped = OWN_KEYS if note.kind == "card" else (*OWN_KEYS, *TRUST_KEYS)
+    skipped = OWN_KEYS if kind == "card" else (*OWN_KEYS, *TRUST_KEYS)
     others = [source for name, source in document.sources().items() if name not in skipped]
     others += document.remarks()
-    title, error = note.title, ""
-    if note.kind != "card":
+    error = ""
+    if kind != "card":
         parts = telling_sections(body)
         error = "\n".join(
             [parts.pop("Error", title), parts.pop("Stack", ""), parts.pop("Other Occurrences", "")]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
 from burr_md.finding import Found
-from burr_md.index.documents import LONGEST
+from burr_md.index.segments import LONGEST
 from burr_md.index.storage import Segment, discard_index, opened
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store

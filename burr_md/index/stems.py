@@ -25,6 +25,7 @@ COMPOUNDING = frozenset(["da", "de", "et", "fi", "hu", "nl", "no", "sv"])  # the
 _STEMMER_NAMES = {"hr": "sr"}
 _PLAINLY_ENGLISH = 0.12  # the share of English stop words at which no other list is loaded
 _FEWEST_VOTES, _LEAST_SHARE = 3, 0.06
+_ENGLISH_ONLY = {word for word in STOP_WORDS if len(word) > 1}  # `a` and `i` are words in half of Europe
 
 
 def stem(word: str, language: str = ENGLISH) -> str:
@@ -42,8 +43,7 @@ def languages_for(word: str, latin: Sequence[str]) -> Sequence[str]:
 
 def latin_language(words: Sequence[str]) -> str:
     """The language whose stop words a text has most of. A few words, or a list of names, give UNKNOWN."""
-    # `a` and `i` are words in half of Europe.
-    if sum(len(word) > 1 and word in STOP_WORDS for word in words) >= _PLAINLY_ENGLISH * len(words):
+    if sum(map(_ENGLISH_ONLY.__contains__, words)) >= _PLAINLY_ENGLISH * len(words):
         return ENGLISH
     if len(distinct := set(words)) <= _FEWEST_VOTES:
         return UNKNOWN

@@ -8,6 +8,8 @@ import json
 import os
 from collections.abc import Iterator, Set
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,18 +19,18 @@ from whoosh.index import LockError
 from whoosh.reading import SegmentReader
 
 from burr_md.finding import Found
-from burr_md.index.documents import Holders, add_document, keys_in, schema
+from burr_md.index.documents import Holders, keys_in, material_for
+from burr_md.index.segments import SMALL, schema, write_segment, write_segments
 from burr_md.notices import track
 from burr_md.store.layout import disk
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
 
 # Raise the number whenever the same note would give different terms.
-_FOLDER = f"index-9-whoosh-{whoosh.versionstring()}"
-_BATCH = 5000  # documents to a commit: what an interrupted first index loses at most
+_FOLDER = f"index-10-whoosh-{whoosh.versionstring()}"
+_BATCH = 5000  # documents to a commit for each core: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
 _TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all of it into memory
-_SMALL_SEGMENT = 1000
 _SMALL_SEGMENTS_KEPT = 3
 
 
@@ -63,11 +65,11 @@ def opened(store: Store, snapshot: Snapshot, *, on_disk: bool = True) -> Iterato
             leaves, missing = [], keys_in(snapshot)
         holders = Holders(snapshot)
         if missing:
-            index = _Memory().create_index(schema())  # type: ignore[no-untyped-call]
-            with index.writer(limitmb=512) as writer:
-                for key in track("Indexing", sorted(missing)):
-                    add_document(writer, key, holders)
-            leaves += _leaves(stack.enter_context(index.reader()))
+            memory = _Memory()  # type: ignore[no-untyped-call]
+            segment = write_segment(
+                memory, (material_for(key, holders) for key in track("Indexing", sorted(missing)))
+            )
+            leaves.append(stack.enter_context(SegmentReader(memory, schema(), segment)))
         yield [Segment(leaf, leaf.column_reader("key", translate=False), store, holders) for leaf in leaves]
 
 
@@ -183,17 +185,16 @@ def _update(
             holders = Holders(snapshot)
             held = _delete_unwanted(writer, wanted, keys)
             missing = [key for key in wanted if key not in held]
-            progress = progress or track("Indexing", range(len(missing)))
-            for key in missing[:_BATCH]:
-                next(progress, None)
-                add_document(writer, key, holders)
+            progress = progress or chain(track("Indexing", range(len(missing))), repeat(0))
+            materials = (material_for(key, holders) for key, _ in zip(missing, progress, strict=False))
+            new = write_segments(index.storage, materials, len(missing), _BATCH)
         except BaseException:
             writer.cancel()
             raise
-        writer.commit(mergetype=_merge_small_and_hollow)
+        writer.commit(mergetype=partial(_segments_after, new))
         _note_stamps(folder)
-        if len(missing) <= _BATCH:
-            list(progress)
+        if sum(segment.doc_count() for segment in new) == len(missing):
+            next(progress)  # which ends the bar
             return
 
 
@@ -207,15 +208,18 @@ def _delete_unwanted(writer: Any, wanted: Set[str], keys: _Keys) -> set[str]:
     return {key for _, key in live}
 
 
-def _merge_small_and_hollow(writer: Any, segments: list[Any]) -> list[Any]:
-    """Whoosh's default policy now and then rewrites a large segment, which would make one search in ten slow."""
+def _segments_after(new: list[Any], writer: Any, segments: list[Any]) -> list[Any]:
+    """The `new` ones join the index, and those that are small or mostly deleted are merged.
+
+    Whoosh's default policy now and then rewrites a large segment, which would make one search in ten slow.
+    """
     segments = [segment for segment in segments if segment.doc_count()]
     merging = [segment for segment in segments if segment.doc_count() * 2 < segment.doc_count_all()]
-    for ceiling in (_SMALL_SEGMENT // 20, _SMALL_SEGMENT):
+    for ceiling in (SMALL // 20, SMALL):
         tier = [s for s in segments if ceiling // 20 <= s.doc_count() + 1 and s.doc_count() < ceiling]
-        if len(tier) > _SMALL_SEGMENTS_KEPT:
+        if len(tier) >= _SMALL_SEGMENTS_KEPT:
             merging += [segment for segment in tier if segment not in merging]
     for segment in merging:
         with SegmentReader(writer.storage, writer.schema, segment) as reader:
             writer.add_reader(reader)
-    return [segment for segment in segments if segment not in merging]
+    return [*(segment for segment in segments if segment not in merging), *new]

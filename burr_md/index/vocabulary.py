@@ -5,6 +5,7 @@ them lie the compounds that end in it. English needs no entries: its forms begin
 """
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from burr_md.index.stems import ENGLISH, UNKNOWN, languages_for, latin_language, stem
 from burr_md.index.terms import LONGEST_TERM
@@ -16,10 +17,12 @@ _SHORTEST_COMPOUND = 8
 def entries_for(tokens: Sequence[str]) -> set[str]:
     """The entries for one note. A long word of unknown language is listed as its own stem: it may be a compound."""
     words = [token.lower() for token in tokens if token[0].isalpha() and "_" not in token]
-    language = latin_language([word for word in words if word.isascii() or script_of(word) == "LATIN"])
+    foreign = set(filterfalse(str.isascii, words))
+    unlatin = {word for word in foreign if script_of(word) != "LATIN"}
+    language = latin_language([word for word in words if word not in unlatin] if unlatin else words)
     latin = () if language == ENGLISH else (language,)
     entries = set()
-    for word in {word for word in words if latin or not word.isascii()}:
+    for word in set(words) if latin else foreign:
         term = fold(word)
         for each in languages_for(word, latin) if 0 < len(term) <= LONGEST_TERM else ():
             if each != UNKNOWN:

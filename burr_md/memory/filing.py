@@ -25,7 +25,7 @@ from burr_md.memory.trust import PROOFS, proof_of
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.layout import names
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import Document, new_note
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import OUTSIDE_CARDS
 from burr_md.store.store import Store, retrying
@@ -144,7 +144,7 @@ def _add(
     note_id = change.new_id()
     path = new_path(kind, title, note_id, header)
     values = {"title": title, "id": note_id, "created": timestamp(), "kind": kind, **header}
-    change.write(path, Document.new(values, body_of(record)).to_bytes())
+    change.write(path, new_note(values, body_of(record)))
     return note_id, path
 
 

@@ -17,7 +17,7 @@ from burr_md.memory.records import Record, body_of, read_record
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.layout import disk, names
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import new_note
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store, retrying
 from burr_md.text import dates
@@ -88,7 +88,7 @@ def convert_notes(store: Store) -> int:
             path = new_path(note.kind, title, note.id, note.header)
             if note.header.get("status") == "archived":
                 path = "archive/" + path.removeprefix("memory/")
-            change.write(path, Document.new({**values, "replaces": note.original}, body).to_bytes())
+            change.write(path, new_note({**values, "replaces": note.original}, body))
         change.summary = f"import {count(len(fresh), 'note')} from burr-memory"
     for note in fresh:
         for use, occasion, time in note.uses:

@@ -9,7 +9,7 @@ from burr_md.memory.filing import new_path, same_failures
 from burr_md.memory.origin import origin
 from burr_md.memory.records import Record, add_to, body_of, is_same_fix
 from burr_md.store.history.edits import Place
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import new_note
 from burr_md.store.read.tree import Note
 from burr_md.store.store import Store, retrying
 from burr_md.store.write.change import Change
@@ -59,8 +59,8 @@ def learn(store: Store, seen: Observation, session: str) -> Learned:
         if twin is None:
             note_id = change.new_id()
             values = {"title": title, "id": note_id, "created": timestamp(), "kind": "candidate", **header}
-            document = Document.new({**values, "confidence": LEARNED, "learned": True}, body_of(record))
-            change.write(new_path("candidate", title, note_id, header), document.to_bytes())
+            data = new_note({**values, "confidence": LEARNED, "learned": True}, body_of(record))
+            change.write(new_path("candidate", title, note_id, header), data)
             change.commit(f"propose {quoted(title)}")
             note_use(home, note_id, "observed", session)
             return Learned(note_id, "candidate")

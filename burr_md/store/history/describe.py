@@ -35,8 +35,7 @@ def counterpart(note: Note, home: Snapshot, other: Snapshot) -> Note | None:
     """
 
     def stayed(path: str | None) -> bool:
-        ours, theirs = (side.tree.at(path or "") for side in (home, other))
-        if ours is None or theirs is None:
+        if not (theirs := other.tree.at(path or "")) or not (ours := home.tree.at(path or "")):
             return False
         return ours.id == theirs.id or ((ours.is_copy or theirs.is_copy) and ours.facts.id == theirs.facts.id)
 

@@ -113,6 +113,8 @@ def run_private(
 ) -> bytes:
     """Run git on one of burr's own repositories. It inherits `lock`, and so holds it if burr is killed."""
     environment = {**_PRIVATE_ENVIRONMENT, "GIT_DIR": str(git_dir), "GIT_COMMON_DIR": str(git_dir)}
+    # Or glibc hands zlib's buffers back to the system after every object, which is half the time of a large commit.
+    environment["MALLOC_TOP_PAD_"] = str(4 * 1024 * 1024)
     # Not started in the repository, which may vanish at any moment.
     return _run(Path(git_dir.anchor), (_OFFLINE, *_PRIVATE_SETTINGS), args, environment, (), stdin, lock)
 

@@ -98,7 +98,8 @@ class History:
             for leftover in self.path.glob(pattern):
                 leftover.unlink(missing_ok=True)
         # With --done, a stream that ends early because burr died commits nothing.
-        self.git("fast-import", "--quiet", "--done", *options, stdin=chain(stream, [b"done\n"]))
+        # Looking for deltas between unrelated notes would double the time, so that is left to `compact`.
+        self.git("fast-import", "--quiet", "--done", "--depth=0", *options, stdin=chain(stream, [b"done\n"]))
 
     def compact(self) -> None:
         """Pack when there are about a thousand loose objects, as judged from 16 of their 256 folders."""

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable
 
 from burr_md.text.encoding import well_formed
-from burr_md.text.folding import fold
+from burr_md.text.folding import CharacterMap, fold
 
 CARDS = "cards"
 KEEP = ".gitkeep"
@@ -38,6 +38,7 @@ _ATTACHMENTS = frozenset(
 
 _SLUG_BYTES = 40
 _PATH_BYTES = 150
+_IN_SLUG = CharacterMap(lambda c: c if unicodedata.category(c)[0] in "LNM" else " ")
 _DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 _ID_AT_END = re.compile(rf"(?:^|-)(?!{_DATE})([0-9a-f]{{8}})$")
 
@@ -108,8 +109,7 @@ def digest_of(path: str, blob: str) -> int:
 def slug(title: str) -> str:
     """A short, lower-case form of `title` in its own script, safe on every file system. May be empty."""
     text = unicodedata.normalize("NFC", re.sub("['’]", "", title[:200]).lower())
-    words = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in text).split()
-    words = [word for word in words if any(c.isalnum() for c in word)]
+    words = [word for word in text.translate(_IN_SLUG).split() if any(map(str.isalnum, word))]
     whole = "-".join(words).encode()
     if len(whole) > _SLUG_BYTES:
         cut = whole.rfind(b"-", _SLUG_BYTES // 2, _SLUG_BYTES + 1)

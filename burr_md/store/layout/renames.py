@@ -21,10 +21,10 @@ _NO_REPLACE, _EXCHANGE = 4 if IS_MAC else 1, 2
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
-def rename_to_new(source: Path, target: Path) -> None:
+def rename_to_new(source: str | Path, target: str | Path) -> None:
     """Move a file, making the folders that it needs. Raises FileExistsError if the name is taken."""
-    if not os.path.isdir(target.parent) and os.path.lexists(source):
-        target.parent.mkdir(parents=True, exist_ok=True)
+    if not os.path.isdir(folder := os.path.dirname(target)) and os.path.lexists(source):
+        os.makedirs(folder, exist_ok=True)
     if folded(str(source)) == folded(str(target)) and _is_same_entry(source, target):
         patiently(os.rename, source, target)  # only the spelling changes, on a file system that ignores case
     elif not _rename_with(_NO_REPLACE, source, target):
@@ -45,11 +45,11 @@ def swap(own: Path, path: Path, spare: Path) -> None:
             rename_to_new(spare, path)
 
 
-def _is_same_entry(first: Path, second: Path) -> bool:
+def _is_same_entry(first: str | Path, second: str | Path) -> bool:
     return os.path.lexists(second) and os.path.samestat(os.lstat(first), os.lstat(second))
 
 
-def _rename_with(flag: int, source: Path, target: Path) -> bool:
+def _rename_with(flag: int, source: str | Path, target: str | Path) -> bool:
     """False if the system or the file system does not know the flag."""
     if (function := _system_call()) is None:
         return False

@@ -45,7 +45,7 @@ def flush_drive(file: Path) -> None:
             fcntl.fcntl(opened, getattr(fcntl, "F_FULLFSYNC"))  # noqa: B009 - only macOS has the name
 
 
-def patiently(move: Callable[[Path, Path], None], source: Path, target: Path) -> None:
+def patiently(move: Callable[..., None], source: str | Path, target: str | Path) -> None:
     """Windows will not rename a file that is open, and virus scanners and indexers open each new one for a moment."""
     for pause in _PAUSES if IS_WINDOWS else ():
         try:

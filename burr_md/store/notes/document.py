@@ -11,6 +11,12 @@ from burr_md.text.encoding import detect, encode, readable, unify_line_ends, wel
 from burr_md.text.markdown import Markdown, as_heading
 
 
+def new_note(values: Mapping[str, object], body: str) -> bytes:
+    """A note with those of `values` that are neither None nor empty."""
+    lines = (f"{key}: {scalar(key, value)}\n" for key, value in values.items() if value not in (None, "", []))
+    return well_formed(f"---\n{''.join(lines)}---\n{body}" + "\n" * bool(body)).encode()
+
+
 class Document:
     def __init__(self, data: bytes) -> None:
         self._original = data
@@ -19,13 +25,7 @@ class Document:
 
     @classmethod
     def new(cls, values: Mapping[str, object], body: str) -> "Document":
-        """A note with those of `values` that are neither None nor empty."""
-        lines = (
-            f"{key}: {scalar(key, value)}\n" for key, value in values.items() if value not in (None, "", [])
-        )
-        document = cls(well_formed(f"---\n{''.join(lines)}---\n").encode())
-        document.body = body
-        return document
+        return cls(new_note(values, body))
 
     def to_bytes(self) -> bytes:
         return encode(self._header.text + self._rest, self._original)

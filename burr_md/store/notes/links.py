@@ -29,7 +29,7 @@ def placed_links(document: Document) -> Iterator[Placed]:
 
 def in_frontmatter(document: Document) -> Iterator[Placed]:
     """Each line of a value is read as Markdown. Unquoted, `[[1, 2]]` is a list of lists and no link."""
-    for start, value in document.value_sources():
+    for start, value in document.value_sources() if "[" in document.header_text else ():
         for line in LINE.finditer(value) if "[" in value else ():
             text = line[0].lstrip(" \t-#>")
             for link in (markdown := Markdown(text)).links:

@@ -7,14 +7,15 @@ import marshal
 import os
 import sqlite3
 import weakref
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
-from burr_md.store.notes.opening import parse_note
+from burr_md.store.notes.opening import parse_notes
 
 VERSION = 7  # raise this whenever the tables change, or the same bytes would give other facts
 
@@ -60,6 +61,16 @@ class Catalog:
         # Deleted rows are overwritten, so that a purged title does not linger in the saved file.
         self.db.executescript(f"PRAGMA secure_delete = ON; PRAGMA temp_store = 2; {'' if uri else _SCHEMA}")
         self.in_place, self.digest = in_place, int(self.rows("SELECT digest FROM summary")[0][0])
+        self._known: Mapping[str, Parsed] = {}
+
+    @contextmanager
+    def knowing(self, parsed: Mapping[str, Parsed]) -> Iterator["Catalog"]:
+        """Within the block, `changed` does not parse again what its caller has parsed, given by blob id."""
+        self._known = parsed
+        try:
+            yield self
+        finally:
+            self._known = {}
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self.db.execute(query, values).fetchall()
@@ -78,15 +89,26 @@ class Catalog:
     def changed(self, blobs: Iterable[tuple[str, str | None]], read: Source) -> "Catalog":
         """This catalog with some paths given a new blob id or, by None, removed. Only new content is `read`."""
         self.db.backup((after := Catalog(self.in_place)).db)
-        after.digest, dropped = self.digest, []
-        for path, blob in blobs:
-            if old := after.file(path):
-                after.rows("DELETE FROM files WHERE path = ?", os.fsencode(path))
-                after.digest ^= names.digest_of(path, old.blob)
-                dropped.append([old.blob])
-            if blob:
-                after._add(path, blob, self._parsed(path, blob, read) if names.is_note_name(path) else None)
-                after.digest ^= names.digest_of(path, blob)
+        after.digest, dropped, waiting = self.digest, [], deque[tuple[str, str]]()
+
+        def new_contents() -> Iterator[bytes]:
+            for path, blob in blobs:
+                if old := after.file(path):
+                    after.rows("DELETE FROM files WHERE path = ?", os.fsencode(path))
+                    after.digest ^= names.digest_of(path, old.blob)
+                    dropped.append([old.blob])
+                if blob and not names.is_note_name(path):
+                    after._add(path, blob, None)
+                elif blob and blob in self._known:
+                    after._add(path, blob, self._known[blob])
+                elif blob and (twin := self._note_with(blob)):
+                    after._add(path, blob, Parsed(twin.facts))  # its links and the like are in the tables
+                elif blob:
+                    waiting.append((path, blob))
+                    yield read(path, blob)
+
+        for parsed in parse_notes(new_contents()):
+            after._add(*waiting.popleft(), parsed)
         for table in _CONTENT_TABLES:
             unused = "blob = ?1 AND NOT EXISTS (SELECT 1 FROM files WHERE blob = ?1)"
             after.db.executemany(f"DELETE FROM {table} WHERE {unused}", dropped)
@@ -101,12 +123,11 @@ class Catalog:
             db.execute("DELETE FROM folders")
             db.executemany("INSERT INTO folders VALUES (?, ?, ?, ?, ?)", folders)
 
-    def _parsed(self, path: str, blob: str, read: Source) -> Parsed:
-        """If another note has the same bytes, their links, tags and the like are in the tables already."""
-        twin = next(self.files("blob = ? AND claimed_id NOT NULL LIMIT 1", blob), None)
-        return Parsed(twin.facts) if twin else parse_note(read(path, blob))
+    def _note_with(self, blob: str) -> File | None:
+        return next(self.files("blob = ? AND claimed_id NOT NULL LIMIT 1", blob), None)
 
     def _add(self, path: str, blob: str, parsed: Parsed | None) -> None:
+        self.digest ^= names.digest_of(path, blob)
         facts, *tables = parsed or Parsed(Facts())
         note: tuple[object, ...] = (None,) * 5
         if parsed and not facts.skipped:

@@ -104,8 +104,9 @@ class Tree:
         return self.with_key(self.nesting.key_of(note_id))
 
     def with_key(self, key: str | None) -> Note | None:
-        made = self._made.get(key or "")
-        return made or next(iter(self.where("path = ?", os.fsencode(key or ""))), None)
+        if not key:
+            return None
+        return self._made.get(key) or next(iter(self.where("path = ?", os.fsencode(key))), None)
 
     def at(self, path: str) -> Note | None:
         return note if (note := self.with_key(path)) and note.path else None

@@ -49,7 +49,12 @@ def base_of(file: Path) -> Path:
 
 def keep(folder: Path, shelves: Iterable[Path]) -> None:
     """Take over a journal's folder, if any displaced file is in it. It goes to the first shelf that it can reach."""
-    if not any(os.path.lexists(folder / each.name) for each in _listed(folder)):
+    try:
+        if not (left := set(os.listdir(folder)) - {"seal", LIST}) or left.isdisjoint(
+            each.name for each in _listed(folder)
+        ):
+            return
+    except OSError:
         return
     for shelf in shelves:
         with suppress(OSError):

@@ -16,6 +16,7 @@ import os
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from burr_md.errors import BurrError, StaleError
@@ -37,7 +38,7 @@ Record = dict[str, Any]
 class Journal:
     def __init__(self, layout: Layout) -> None:
         self._file, self._local, self._shelves = layout.file, layout.local, layout.shelves
-        self._folder = layout.local / "pending"
+        self._folder, self._locate = layout.local / "pending", layout.roots.locate
 
     def apply(self, plan: Plan, entry: Entry) -> None:
         self._check_places(plan)
@@ -104,7 +105,7 @@ class Journal:
         for path in fresh:
             if not _belongs_in_a_store(path):
                 raise BurrError(f"{path} is outside the store's folders.", "burr writes nothing there.")
-            if os.path.lexists(self._file(path)) and names.folded(path) not in vacated:
+            if os.path.lexists(self._locate(path)) and names.folded(path) not in vacated:
                 raise BurrError(f"{self._file(path)} is in the way.", "Move it aside and try again.")
         for folder in names.folders_above(fresh):
             if os.path.islink(self._file(folder)):
@@ -131,10 +132,10 @@ class Journal:
         disk.seal(self._folder)
         for number, (path, data) in enumerate(track("Writing", plan.writes.items())):
             source = plan.overwritten.get(path)
-            with open(staged := self._folder / f"{'old' if source else 'new'}-{number}", "xb") as file:
+            with open(staged := f"{self._folder}/{'old' if source else 'new'}-{number}", "xb") as file:
                 file.write(data)
                 if source:
-                    displaced.base_of(staged).write_bytes(plan.originals[source])
+                    displaced.base_of(Path(staged)).write_bytes(plan.originals[source])
                     os.chmod(staged, stat.S_IMODE(os.lstat(self._file(source)).st_mode))
                     file.flush()
                     os.fsync(file.fileno())  # or a power cut could leave an empty file in the old one's place
@@ -156,7 +157,7 @@ class Journal:
                 swap(folder / f"old-{number}", on_disk(path), folder / f"new-{number}")
                 done.append(path)
             else:
-                rename_to_new(folder / f"new-{number}", on_disk(path))
+                rename_to_new(f"{folder}/new-{number}", self._locate(path))
         self._prune(plan.moves)
 
     def _roll_back(self, record: Record) -> None:

@@ -5,7 +5,7 @@ from burr_md.redaction import find_secrets
 from burr_md.store.history.merge.sides import Side
 from burr_md.store.layout import disk
 from burr_md.store.layout.names import base_name
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import new_note
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.text.encoding import decode
 
@@ -32,9 +32,7 @@ def _stand_in(side: Side, path: str) -> bytes | None:
     if is_there or not note:
         return remote.read(earlier)
     document = side.snapshot.document(note)
-    return Document.new(
-        {key: document.get(key) for key in ("title", "id", "order", "created")}, ""
-    ).to_bytes()
+    return new_note({key: document.get(key) for key in ("title", "id", "order", "created")}, "")
 
 
 def _has_a_secret(data: bytes) -> bool:

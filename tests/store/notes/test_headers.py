@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import burr_md
@@ -118,3 +118,21 @@ def test_a_timestamp_is_a_date_and_a_templates_placeholder_is_no_fault(store, ca
     write(cards / "page.md", f"---\ncreated: {typed}\ntopics:\n  - {{{{topic}}}}\n---\nBody\n")
     assert (burr_md.read(store, "page").created, burr_md.read(store, "page").body) == (created, "Body")
     assert burr.json("doctor")["problems"] == []
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["id", "title", "tags", "no", "a-b"]),
+            st.sampled_from(["{}", '"{}"', "a{}"]),
+            st.text(st.sampled_from([*"a1 :#'\"\\{}[]<>,-?|&*!%@`~.é\t\x85\xa0\u2028\ufeff"]), max_size=5),
+            st.sampled_from(["\n", "\r\n"]),
+        ),
+        max_size=2,
+    )
+)
+def test_plain_values_are_read_as_the_yaml_parser_reads_them(lines):
+    block = "".join(f"{key}: {form.format(value)}{end}" for key, form, value, end in lines)
+    header = Document(f"---\nid: a1\n{block}---\n".encode())._header
+    assert header._read() == header._parse()

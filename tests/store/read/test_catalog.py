@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 import burr_md
-from burr_md.store.read import catalog, reader
+from burr_md.store.notes import opening
+from burr_md.store.read import reader
 from tests.support import settle, shape, titles, write
 
 
@@ -39,7 +40,7 @@ def test_what_has_been_read_once_is_not_read_again_and_a_plain_read_saves_nothin
 
 def test_a_moved_note_is_not_parsed_again(saved, cards, monkeypatch):
     (cards / "3").rename(cards / "moved")
-    monkeypatch.delattr(catalog, "parse_note")
+    monkeypatch.delattr(opening, "parse_note")
     assert burr_md.read(burr_md.open_store(), "moved/Note 3").path == cards / "moved/3.md"
 
 

@@ -20,6 +20,10 @@ _OWN_KEY = re.compile(rf"\t*({'|'.join(OWN_KEYS)})[ \t]*:", re.I)
 _ANY_KEY = re.compile(
     r"""(?:"([^"]++)"|'([^']++)'|([^\s#:\[{'"-](?>(?:[^:\r\n]|:(?=\S))*)))[ \t]*:(?=\s|$)"""
 )
+# A key with one line of text that has nothing to unescape, no comment, no second key and no placeholder.
+_PLAIN_LINE = re.compile(
+    r'([a-z][a-z_-]{0,99}): (?:(\w(?>(?:[^:#{<\r\n]|:(?=\S))*)(?<! ))|"([^"\\{<\r\n]*)")\r?\n'
+)
 # Text that some YAML reader, version 1.1 or 1.2, would take for a number, a date, a boolean or null.
 _TYPED = re.compile(
     r"(?i)y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+]?0[xob][0-9a-f_]+"
@@ -49,6 +53,14 @@ class YamlHeader(Header):
             return False
 
     def _read(self) -> tuple[dict[str, Any], list[Fault]]:
+        """Most frontmatter has only plain values, which need no parser. It would take a third of a note's time."""
+        lines = [_PLAIN_LINE.fullmatch(part.text) for part in self.parts]
+        plain = {
+            line[1]: line[2] or line[3] for line in lines if line and line[0].rstrip("\r\n").isprintable()
+        }
+        return (plain, []) if len(plain) == len(lines) else self._parse()
+
+    def _parse(self) -> tuple[dict[str, Any], list[Fault]]:
         """A value that is not valid YAML is read as the plain text after the colon."""
         try:
             whole, broken_line = _load(self._without_placeholders()) or {}, None

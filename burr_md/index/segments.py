@@ -1,0 +1,89 @@
+"""Writing documents as segments of a Whoosh index.
+
+This goes through Whoosh's codec and not its writer, which would sort every posting and takes twice as long.
+Segments are independent of each other, so each core can write one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from whoosh import columns, fields, formats
+from whoosh.codec.whoosh3 import W3Codec
+
+from burr_md.index.documents import Material, terms_by_field
+
+LONGEST = 8192  # terms; a longer field counts as this long
+SMALL = 1000  # documents; segments of fewer are merged in time
+
+_MOST_REPEATS = 1000
+_KEY_BYTES = 48
+_COUNTED, _LISTED = ("title", "body", "error"), ("stems", "languages")
+
+Postings = dict[str, list[tuple[int, float]]]  # by term, each document's number and weight
+
+
+def schema() -> Any:
+    """The terms come ready-made, so no field has an analyzer."""
+    indexed = {
+        name: fields.FieldType(formats.Existence(), None, scorable=name in _COUNTED)  # type: ignore[arg-type]
+        for name in (*_COUNTED, *_LISTED)
+    }
+    return fields.Schema(key=fields.COLUMN(columns.FixedBytesColumn(_KEY_BYTES)), **indexed)
+
+
+def write_segments(storage: Any, materials: Iterator[Material], waiting: int, most: int) -> list[Any]:
+    """Take up to `most` of the `waiting` materials for each core. No index lists the segments yet."""
+    if waiting < 2 * SMALL:
+        return [write_segment(storage, islice(materials, most))] if waiting else []
+    from burr_md.workers import cores, in_workers
+
+    number = min(cores(), waiting // SMALL)
+    size = min(most, -(-waiting // number))
+    shares = (list(islice(materials, size)) for _ in range(number))
+    return list(in_workers(partial(write_segment, storage), shares, number))
+
+
+def write_segment(storage: Any, materials: Iterable[Material]) -> Any:
+    codec, known = W3Codec(blocklimit=1024, compression=1), schema()
+    segment = codec.new_segment(storage, "MAIN")
+    postings: dict[str, Postings] = defaultdict(lambda: defaultdict(list))
+    documents, number = codec.per_document_writer(storage, segment), 0
+    for number, material in enumerate(materials):
+        documents.start_doc(number)
+        documents.add_column_value("key", known["key"].column_type, material.key.encode())
+        for name, counts in terms_by_field(material).items():
+            length = counts.total() if name in _COUNTED else 0
+            documents.add_field(name, known[name], None, length)
+            _add_postings(postings[name], number, counts, length)
+        documents.finish_doc()
+    documents.close()
+    _write_postings(codec.field_writer(storage, segment), known, postings)
+    segment.set_doc_count(number + 1)
+    segment.create_compound_file(storage)
+    segment.compound = True
+    return segment
+
+
+def _add_postings(postings: Postings, document: int, counts: Mapping[str, int], length: int) -> None:
+    """A posting's weight is the term's count, plus the field's length as a fraction of LONGEST.
+
+    Asking Whoosh for each document's length would cost a search as much as reading the postings.
+    """
+    fraction = min(length, LONGEST - 1) / LONGEST
+    for term, times in counts.items():
+        postings[term].append((document, (times if times < _MOST_REPEATS else _MOST_REPEATS) + fraction))
+
+
+def _write_postings(writer: Any, known: Any, postings: Mapping[str, Postings]) -> None:
+    for name, by_term in sorted(postings.items()):
+        writer.start_field(name, known[name])
+        for term in sorted(by_term):  # code points sort as their UTF-8 does
+            writer.start_term(term.encode())
+            for document, weight in by_term[term]:
+                writer.add(document, weight, b"", 0)
+            writer.finish_term()
+        writer.finish_field()
+    writer.close()
