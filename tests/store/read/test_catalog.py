@@ -40,7 +40,7 @@ def test_what_has_been_read_once_is_not_read_again_and_a_plain_read_saves_nothin
 
 def test_a_moved_note_is_not_parsed_again(saved, cards, monkeypatch):
     (cards / "3").rename(cards / "moved")
-    monkeypatch.delattr(opening, "parse_note")
+    monkeypatch.setattr(opening, "parse_note", None)
     assert burr_md.read(burr_md.open_store(), "moved/Note 3").path == cards / "moved/3.md"
 
 
