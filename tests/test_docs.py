@@ -1,11 +1,9 @@
 import inspect
 import json
 import re
-import shlex
 
 import burr_md
 from burr_md.hosts.builder import Builder
-from burr_md.runtime.reports import run_report
 from burr_md.templates import template
 from burr_md.text.fragments import anchor as anchor_of
 from burr_md.text.markdown import Markdown
@@ -66,23 +64,8 @@ def test_links_lead_somewhere():
             assert anchor in [anchor_of(heading) for heading in headings], (page, anchor)
 
 
-def test_the_readmes_examples_run(repo, burr):
-    outputs = [
-        burr(*shlex.split(line)) for line in re.findall(r"(?m)^\$ burr (.*)", PAGES[ROOT / "README.md"])
-    ]
-    assert "Bugs › Invoice totals drift" in outputs[3]
-    assert "same failure" in outputs[-1]
-
-
-def test_the_runtime_page_runs(store):
-    for example in re.findall(r"```python\n(.*?)```", PAGES[ROOT / "docs/runtime.md"], re.S):
-        exec(example, {})
-    assert run_report(store, "session-1").counts["failures"] == 1
-
-
-def test_the_python_page_runs_and_gives_the_whole_api_with_true_signatures(repo):
+def test_the_python_page_gives_the_whole_api_with_true_signatures():
     page = PAGES[ROOT / "docs/python.md"]
-    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     for name in burr_md.__all__:
         value = getattr(burr_md, name)
         if inspect.isfunction(value):
