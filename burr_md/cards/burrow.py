@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from burr_md.cards.reading import Showing, fold
+from burr_md.cards.outlines import Showing, fold
 from burr_md.errors import BurrError
 from burr_md.settings import truth
 from burr_md.store.layout.disk import read_file

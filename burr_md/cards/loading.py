@@ -8,7 +8,7 @@ from typing import Any
 
 from burr_md.cards.burrow import as_burrow
 from burr_md.cards.counting import active_descendants
-from burr_md.cards.reading import Outline, as_outline, in_tree_order
+from burr_md.cards.outlines import Outline, as_outline, in_tree_order
 from burr_md.errors import BurrError
 from burr_md.finding import Found
 from burr_md.settings import Settings

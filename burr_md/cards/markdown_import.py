@@ -8,8 +8,9 @@ from burr_md.notices import notify, track
 from burr_md.store.history.edits import Place
 from burr_md.store.in_place.ignored import resolver_for
 from burr_md.store.layout import disk, names
-from burr_md.store.layout.location import STORE, find_checkout
+from burr_md.store.layout.location import find_checkout
 from burr_md.store.layout.names import CARDS, blob_id
+from burr_md.store.layout.places import STORE
 from burr_md.store.layout.roots import Roots
 from burr_md.store.links.graph import links_where
 from burr_md.store.links.resolve import Resolver

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from burr_md.cards.reading import Card, Outline, Page
+from burr_md.cards.outlines import Outline, Page
 from burr_md.cli.terminal import cells, fit, paint, safe, say, say_json
 from burr_md.text.dates import age
 from burr_md.text.wording import count, one_line
 
 if TYPE_CHECKING:
     from burr_md.cards.organizing import Outcome
+    from burr_md.cards.reading import Card
 
 PREVIEW = 200
 
 
-def card_json(card: Card) -> dict[str, object]:
+def card_json(card: "Card") -> dict[str, object]:
     return {**vars(card), "children": [card_json(child) for child in card.children]}
 
 
@@ -29,7 +30,7 @@ def outline_json(card: Outline) -> dict[str, object]:
     }
 
 
-def label(card: Card) -> str:
+def label(card: "Card") -> str:
     return f"[{card.id}] {one_line(card.title)}"
 
 

@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 
-from burr_md.cards import editing, reading
+from burr_md.cards import editing, outlines, reading
 from burr_md.errors import BurrError
 from burr_md.store.store import Store
 
@@ -17,7 +17,7 @@ def chosen_editor(alternative: str) -> str:
 
 def open_in(editor: str, store: Store, card: str) -> reading.Card:
     found = editing.give_file(store, card)
-    path = str(reading.file_of(found))
+    path = str(outlines.file_of(found))
     with found.store.writer.editing_by_hand(found.note):
         # As for git, the variable is a shell command, and may have arguments of its own.
         quoted = shlex.quote(path) if os.name == "posix" else f'"{path}"'

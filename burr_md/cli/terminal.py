@@ -7,6 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, TextIO, TypeVar
 
@@ -104,9 +105,11 @@ def short_path(path: Path) -> Path:
 
 
 def columns(asked: int | None = None) -> int:
-    import shutil
-
-    return max(40, asked or min(shutil.get_terminal_size().columns, 120))
+    """As `shutil.get_terminal_size`, which is slow to import."""
+    width = int(stated) if (stated := os.environ.get("COLUMNS", "")).isdecimal() else 0
+    with suppress(OSError):
+        width = width or os.get_terminal_size(1).columns
+    return max(40, asked or min(width or 80, 120))
 
 
 def cells(text: str) -> int:

@@ -66,7 +66,7 @@ def note_use(store: Store, note_id: str, use: Use, occasion: str, time: str | No
     """Log a use. False if that occasion has been counted already."""
     if was_noted(store, note_id, use, occasion):
         return False
-    store.home.make_log_folder(EVIDENCE)
+    logs.make_folder(store.home.root, EVIDENCE)
     logs.append(
         evidence_file(store, note_id), {"use": use, "occasion": occasion, **({"time": time} if time else {})}
     )

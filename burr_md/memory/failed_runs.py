@@ -53,7 +53,7 @@ class FailedRuns:
         return next(filter(None, map(_read, self._files())), None)
 
     def keep(self, key: str, run: FailedRun) -> None:
-        self._home.make_log_folder(str(self._folder.relative_to(self._home.root)))
+        logs.make_folder(self._home.root, str(self._folder.relative_to(self._home.root)))
         path = self._folder / f"{key}{_PASSED if run.proof else _FAILING}"
         disk.replace_file(path, json.dumps(run._asdict()).encode(), 0o600)
         kept = {path, *[each for each in self._files() if each.stem != key][: _KEPT - 1]}

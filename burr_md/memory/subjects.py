@@ -15,7 +15,8 @@ from burr_md.memory.failures.output import plain
 from burr_md.memory.failures.statements import key_line
 from burr_md.memory.records import Record
 from burr_md.store.layout.disk import NOTE_LIMIT, read_if_present
-from burr_md.store.layout.location import STORE, find_checkout
+from burr_md.store.layout.location import find_checkout
+from burr_md.store.layout.places import STORE
 
 _MOST = 10
 _ANY = "*"

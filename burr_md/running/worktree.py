@@ -11,7 +11,8 @@ from burr_md.memory.dependencies import is_lock_file
 from burr_md.redaction import Redactor
 from burr_md.store.history.git import ask_checkout, run_in_checkout
 from burr_md.store.layout.disk import read_if_present
-from burr_md.store.layout.location import STORE, find_checkout
+from burr_md.store.layout.location import find_checkout
+from burr_md.store.layout.places import STORE
 from burr_md.text.encoding import decode, unify_line_ends
 from burr_md.text.sections import fenced
 from burr_md.text.wording import listing

@@ -21,7 +21,7 @@ class HostSession(Session):
 
     def respond(self, host: Host, missed: Iterable[Event]) -> Reply:
         kind, _, _, call, tool, args, output, status = self._event
-        traces.note_firing(self._host, self._store)
+        traces.note_firing(self._host, self._home, self._project or self._home)
         if not self._speaks or (kind != "start" and not self._watches):
             return Reply()
         # The second of two plugins sees a result with the first one's words added, so the output is no part of this.

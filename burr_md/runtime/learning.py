@@ -88,4 +88,4 @@ def _reused(store: Store, run: Run, note_id: str, result: Literal["worked", "fai
 
 def _noted(store: Store, run: Run, event: str, note_id: str) -> None:
     run.log(event, note=note_id)
-    note_activity(store.home, event, run.name, note=note_id)
+    note_activity(store.home.root, event, run.name, note=note_id)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from pathlib import Path
 
 from burr_md.memory.failures.output import plain
 from burr_md.redaction import Redactor
@@ -23,7 +22,7 @@ _NEW_TEXT = ("new_string", "newString", "new_str", "newText", "content", "file_t
 class ToolResult:
     """`command` and `edits` are redacted; `output` is not yet, since most is never stored."""
 
-    def __init__(self, tool: str, args: Arguments, output: str, status: str, step: Step, top: Path) -> None:
+    def __init__(self, tool: str, args: Arguments, output: str, status: str, step: Step, top: str) -> None:
         redact = Redactor(personal=True)
         self.tool, self.mark = tool, os.urandom(6).hex()
         self.command = redact(command_of(args)[:20_000])[:1000] if step.kind == "shell" else ""
@@ -97,7 +96,7 @@ def _ends(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit // 3]}{_CUT}{text[-limit * 2 // 3 :]}"
 
 
-def _written(args: Arguments, command: str, top: Path) -> dict[str, str]:
+def _written(args: Arguments, command: str, top: str) -> dict[str, str]:
     """The files that a call writes, relative to the project where they lie in it, each with the text put there."""
     named = [str(args[key]) for key in ("file_path", "filePath", "path", "notebook_path") if args.get(key)]
     text = next((str(args[key]) for key in _NEW_TEXT if args.get(key)), "")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from burr_md.errors import AmbiguousError, UnknownError
 from burr_md.memory import usage
-from burr_md.runtime.runs import ENDING, activity_log, run_files
+from burr_md.runtime.runs import ENDING, activity_log
 from burr_md.store.layout import logs
 from burr_md.store.store import Store
 from burr_md.text.wording import listing
@@ -49,7 +49,7 @@ class Stats:
 
 
 def stats(store: Store) -> Stats:
-    events = logs.read_rotated(activity_log(store.home), "event")
+    events = logs.read_rotated(activity_log(store.home.root), "event")
     counts = {"sessions": len({event.get("run") for event in events}), **_counted(events)}
     return Stats(events[0]["time"] if events else None, counts, latest_runs(store)[0])
 
@@ -68,7 +68,7 @@ def by_day(store: Store, days: int) -> dict[str, Counter[str]]:
     }
     searches = [event for event in usage.logged(store) if event["command"] == "search"]
     happened = [
-        (event["time"], event["event"]) for event in logs.read_rotated(activity_log(store.home), "event")
+        (event["time"], event["event"]) for event in logs.read_rotated(activity_log(store.home.root), "event")
     ]
     happened += [(event["time"], "searches") for event in searches]
     happened += [(event["time"], "hits") for event in searches if event.get("outcome") != "miss"]
@@ -107,3 +107,7 @@ def _report(path: Path) -> RunReport:
 def _counted(events: list[logs.Event]) -> dict[str, int]:
     tally = Counter(event["event"] for event in events)
     return {name: tally[event] for event, name in _EVENTS.items()}
+
+
+def run_files(home: Store) -> list[Path]:
+    return sorted((home.root / "runs").glob(f"*{ENDING}"))

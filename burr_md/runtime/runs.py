@@ -11,13 +11,13 @@ from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 from burr_md.runtime.loops import remember
 from burr_md.runtime.steps import USER_MESSAGE, Step, digest
 from burr_md.store.layout import disk, logs
-from burr_md.store.store import Store
+from burr_md.store.layout.places import HOME_STATE
+from burr_md.store.layout.systems import AnyPath
 
 ENDING = ".run.jsonl"  # burr-memory keeps its runs in the same folder
 _BYTES_PER_CALL, _LINES_PER_CALL = 4096, 3
@@ -34,19 +34,20 @@ def failing(check: str) -> str:
     return f"failing {check}"
 
 
-def run_files(home: Store) -> list[Path]:
-    return sorted((home.root / "runs").glob(f"*{ENDING}"))
+def marks_folder(run: str) -> str:
+    return f"{HOME_STATE}/sessions/{run}"
 
 
 class Run:
-    def __init__(self, home: Store, session: str) -> None:
+    """`home` is the home store's root."""
+
+    def __init__(self, home: AnyPath, session: str) -> None:
         self.name = run_name(session)
-        self.path = home.root / "runs" / f"{self.name}{ENDING}"
+        self.path = os.path.join(home, "runs", f"{self.name}{ENDING}")
         self._home = home
-        self._marks = home.local / "sessions" / self.name
 
     def log(self, event: str, **facts: object) -> None:
-        self._home.make_log_folder("runs")
+        logs.make_folder(self._home, "runs")
         logs.append(self.path, {"event": event, **facts})
 
     def tail(self, calls: int) -> list[logs.Event]:
@@ -66,9 +67,9 @@ class Run:
 
     def first_time(self, what: str) -> bool:
         """True once in a session, even among parallel callers."""
-        self._home.make_log_folder(f".state/sessions/{self.name}")
+        logs.make_folder(self._home, marks_folder(self.name))
         try:
-            os.close(os.open(self._marks / digest(what), os.O_CREAT | os.O_EXCL, 0o600))
+            os.close(os.open(self._mark(digest(what)), os.O_CREAT | os.O_EXCL, 0o600))
         except FileExistsError:
             return False
         return True
@@ -77,11 +78,11 @@ class Run:
         """False if a twin hook, such as a global one beside the project's, has just reported this very event."""
         mine = {"token": os.urandom(6).hex(), "kind": kind, "call": call, "what": digest(f"{kind}{details}")}
         try:
-            self._home.make_log_folder(f".state/sessions/{self.name}")
-            logs.append(self._marks / "claims", {**mine, "at": time.time()})
+            logs.make_folder(self._home, marks_folder(self.name))
+            logs.append(self._mark("claims"), {**mine, "at": time.time()})
         except OSError:
             return True
-        claims = logs.read(self._marks / "claims", "token", last_bytes=4096)
+        claims = logs.read(self._mark("claims"), "token", last_bytes=4096)
         for other in reversed(list(takewhile(lambda claim: claim["token"] != mine["token"], claims))):
             if (other["call"], other["what"]) == (call, mine["what"]):
                 return bool(time.time() - other["at"] > _TWINS_WITHIN)
@@ -91,37 +92,28 @@ class Run:
         return True
 
     def recall(self, what: str) -> dict[str, Any] | None:
-        data = disk.read_if_present(self._marks / digest(what))
+        data = disk.read_if_present(self._mark(digest(what)))
         with suppress(ValueError):
             return dict(json.loads(data)) if data else None
         return None
 
     def keep(self, what: str, value: Mapping[str, object] | None) -> None:
         if value is None:
-            (self._marks / digest(what)).unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                os.unlink(self._mark(digest(what)))
         else:
-            self._home.make_log_folder(f".state/sessions/{self.name}")
-            disk.replace_file(self._marks / digest(what), json.dumps(value).encode())
+            logs.make_folder(self._home, marks_folder(self.name))
+            disk.replace_file(self._mark(digest(what)), json.dumps(value).encode())
+
+    def _mark(self, name: str) -> str:
+        return os.path.join(self._home, marks_folder(self.name), name)
 
 
-def expire_runs(home: Store, days: int, *, dry_run: bool = False, now: float | None = None) -> list[str]:
-    """Delete the runs that have been idle for `days`. The evidence that they gave is kept apart, and stays."""
-    expired = []
-    for path in run_files(home):
-        with suppress(FileNotFoundError):
-            if (now or time.time()) - path.lstat().st_mtime >= days * 86400:
-                expired.append(path.name.removesuffix(ENDING))
-                if not dry_run:
-                    disk.discard(home.local / "sessions" / expired[-1])
-                    path.unlink()
-    return expired
-
-
-def note_activity(home: Store, event: str, run: str, **facts: object) -> None:
+def note_activity(home: AnyPath, event: str, run: str, **facts: object) -> None:
     """Count something for `stats`, which must outlive the runs."""
-    home.make_log_folder("metrics")
+    logs.make_folder(home, "metrics")
     logs.append(activity_log(home), {"event": event, "run": run, **facts}, rotate_at=4 * 1024 * 1024)
 
 
-def activity_log(home: Store) -> Path:
-    return home.root / "metrics/activity.jsonl"
+def activity_log(home: AnyPath) -> str:
+    return os.path.join(home, "metrics", "activity.jsonl")

@@ -2,6 +2,8 @@
 
 import os
 from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from burr_md.errors import BurrError
 from burr_md.redaction import Redactor
@@ -9,9 +11,11 @@ from burr_md.runtime.loops import Verdict, judge
 from burr_md.runtime.runs import Run, failing, note_activity
 from burr_md.runtime.shell import check_of
 from burr_md.runtime.steps import Arguments, Step, about, proposed
-from burr_md.store.layout.config import load_settings
-from burr_md.store.layout.location import find_checkout, working_folder
-from burr_md.store.store import find_store, open_store
+from burr_md.store.layout import places
+from burr_md.store.layout.config import settings_at
+
+if TYPE_CHECKING:
+    from burr_md.store.store import Store
 
 _LOOK_BACK = 4  # windows of the run in which to look for what changed
 
@@ -27,10 +31,10 @@ class Session:
     ) -> None:
         if not session_id.strip():
             raise BurrError("A session needs an id.", "Give the one that the host uses.")
-        self._folder, self._host = working_folder(folder), host
-        self._store = find_store(self._folder) or open_store(self._folder, home=True)
-        self._run = Run(self._store.home, session_id)
-        self._settings = load_settings(self._store)
+        self._folder, self._host = places.working_folder(folder), host
+        self._project, self._home = places.find_project(self._folder), places.home_store()
+        self._run = Run(self._home, session_id)
+        self._settings = settings_at(self._home, self._project)
         self._speaks = self._settings.text("mode") != "off"
         self._watches = self._speaks and self._settings.flag("runtime.enabled")
         self._window = self._settings.number("runtime.recentWindow")
@@ -43,9 +47,11 @@ class Session:
             from burr_md.memory.origin import repository_of
 
             with suppress(OSError):  # a home that cannot be written is no reason to withhold the cards
-                self._run.log("start", host=self._host[:40], repository=repository_of(self._folder))
+                self._run.log(
+                    "start", host=self._host[:40], repository=repository_of(self._store.opened_from)
+                )
                 if self._run.first_time("start"):
-                    note_activity(self._store.home, "session", self._run.name)
+                    note_activity(self._home, "session", self._run.name)
         return session_briefing(self._store, self._settings, budget, self._run.name) if self._speaks else ""
 
     def before_tool(self, tool: str, args: Arguments) -> Verdict:
@@ -58,7 +64,7 @@ class Session:
             self._run.log(
                 event, tool=tool[:80], call=step.gist, score=verdict.score, reasons=verdict.reasons, **told
             )
-            note_activity(self._store.home, event, self._run.name)
+            note_activity(self._home, event, self._run.name)
         # Some hosts never report how certain calls ended, and such a call may still have changed things.
         if not verdict.blocked:
             self._run.log("call", tool=tool[:80], step=step, **told)
@@ -70,8 +76,7 @@ class Session:
             return ""
         from burr_md.runtime.outcomes import ToolResult
 
-        checkout = find_checkout(self._folder)
-        top = checkout.top if checkout else self._folder
+        top = places.find_top(self._folder) or self._folder
         outcome = ToolResult(tool, args, output, status, self._step(tool, args), top)
         failed = outcome.step.status == "failed" and outcome.command
         if not (failed or (outcome.is_check and self._run.recall(failing(check_of(outcome.command))))):
@@ -96,8 +101,18 @@ class Session:
             self._run.log("end")
             prune(self._store, unasked=True)
 
+    @cached_property
+    def _store(self) -> "Store":
+        """Most calls are only guarded and logged, which takes no store."""
+        from pathlib import Path
+
+        from burr_md.store.store import Store
+
+        name = "project" if self._project else "global"
+        return Store(Path(self._project or self._home), name, Path(self._folder))
+
     def _judged(self, step: Step) -> Verdict:
         return judge(step, self._run.steps(self._window), self._settings)
 
     def _step(self, tool: str, args: Arguments) -> Step:
-        return proposed(tool, args, Redactor(personal=True), str(self._folder))
+        return proposed(tool, args, Redactor(personal=True), self._folder)

@@ -34,7 +34,7 @@ class RunEvent:
 
 
 def timeline(store: Store, run: str) -> list[RunEvent]:
-    sources, events = store.refresh_both(), logs.read(Run(store.home, run).path, "event")
+    sources, events = store.refresh_both(), logs.read(Run(store.home.root, run).path, "event")
     waiting: dict[str, list[int]] = {}
     ended = set()
     for number, event in enumerate(events):

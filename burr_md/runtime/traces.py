@@ -2,58 +2,29 @@
 
 import os
 from contextlib import suppress
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import NamedTuple
 
 from burr_md.redaction import Redactor
 from burr_md.runtime.steps import digest
-from burr_md.store.layout import logs
-from burr_md.store.store import Store, open_store
-from burr_md.text.dates import timestamp
+from burr_md.store.layout import logs, places
+from burr_md.store.layout.systems import AnyPath
 
-_FOLDER = ".state/hooks"
-
-
-class Trouble(NamedTuple):
-    time: str
-    host: str
-    problem: str
+FOLDER = f"{places.HOME_STATE}/hooks"
+TROUBLE_LOG = f"{FOLDER}/trouble.jsonl"
 
 
-def _stamp(host: str, store: Store) -> Path:
-    return store.home.root / _FOLDER / f"{host}-{digest(str(store.root))}"
+def firing_name(host: str, root: AnyPath) -> str:
+    """The file whose time says when a host's hook last fired for the store at `root`."""
+    return f"{host}-{digest(str(root))}"
 
 
-def note_firing(host: str, store: Store) -> None:
+def note_firing(host: str, home: str, root: str) -> None:
     with suppress(OSError):
-        store.home.make_log_folder(_FOLDER)
-        _stamp(host, store).touch()
-
-
-def last_fired(host: str, store: Store) -> str | None:
-    """In this project; or, asked of the home store, anywhere."""
-    stamps = _stamp(host, store).parent.glob(f"{host}-*" if store.is_home else _stamp(host, store).name)
-    latest = max((stamp.stat().st_mtime for stamp in stamps), default=None)
-    return None if latest is None else timestamp(datetime.fromtimestamp(latest, UTC))
-
-
-def trouble_log(home: Store) -> Path:
-    return home.root / _FOLDER / "trouble.jsonl"
+        logs.make_folder(home, FOLDER)
+        with open(path := os.path.join(home, FOLDER, firing_name(host, root)), "ab"):
+            os.utime(path)
 
 
 def note_trouble(host: str, event: str, problem: str) -> None:
-    home = open_store(os.sep, home=True)
-    home.make_log_folder(_FOLDER)
+    logs.make_folder(home := places.home_store(), FOLDER)
     facts = {"host": host[:40], "event": event, "problem": Redactor(personal=True)(problem[:2000])[:300]}
-    logs.append(trouble_log(home), facts, rotate_at=256 * 1024)
-
-
-def troubles(home: Store) -> list[Trouble]:
-    events = logs.read_rotated(trouble_log(home), "problem")
-    return [Trouble(event["time"], str(event.get("host")), event["problem"]) for event in events]
-
-
-def forget_troubles(home: Store) -> None:
-    for path in (trouble_log(home), trouble_log(home).with_suffix(".old")):
-        path.unlink(missing_ok=True)
+    logs.append(os.path.join(home, TROUBLE_LOG), facts, rotate_at=256 * 1024)

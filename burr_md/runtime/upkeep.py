@@ -1,5 +1,8 @@
 """Pruning memory and runs, and bringing in burr-memory's."""
 
+import os
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,8 +10,10 @@ from burr_md.memory import usage
 from burr_md.memory.legacy import convert_notes, foreign_lines
 from burr_md.memory.retention import Aged, age_notes
 from burr_md.redaction import Redactor
-from burr_md.runtime.runs import ENDING, Run, expire_runs
+from burr_md.runtime.reports import run_files
+from burr_md.runtime.runs import ENDING, Run, marks_folder
 from burr_md.runtime.steps import command_of, finished, proposed
+from burr_md.store.layout import disk
 from burr_md.store.layout.config import load_settings
 from burr_md.store.store import Store
 
@@ -34,6 +39,19 @@ def prune(
     return Pruned(age_notes(store, dry_run=dry_run, unasked=unasked, now=now), runs)
 
 
+def expire_runs(home: Store, days: int, *, dry_run: bool = False, now: float | None = None) -> list[str]:
+    """Delete the runs that have been idle for `days`. The evidence that they gave is kept apart, and stays."""
+    expired = []
+    for path in run_files(home):
+        with suppress(FileNotFoundError):
+            if (now or time.time()) - path.lstat().st_mtime >= days * 86400:
+                expired.append(path.name.removesuffix(ENDING))
+                if not dry_run:
+                    disk.discard(home.root / marks_folder(expired[-1]))
+                    path.unlink()
+    return expired
+
+
 def import_burr_memory(store: Store) -> Converted:
     """Convert its notes, runs and usage log. Its `metrics/events.jsonl` only sums up the runs."""
     old_usage = foreign_lines(store.project.root / "usage.jsonl") if store.project else ()
@@ -43,8 +61,8 @@ def import_burr_memory(store: Store) -> Converted:
 def _convert_runs(home: Store) -> int:
     converted, redact = 0, Redactor(personal=True)
     for path in sorted((home.root / "runs").glob("*.jsonl")):
-        run = Run(home, path.stem)
-        if path.name.endswith(ENDING) or run.path.exists():
+        run = Run(home.root, path.stem)
+        if path.name.endswith(ENDING) or os.path.exists(run.path):
             continue
         for old in foreign_lines(path):
             tool, args, status = old.get("tool"), old.get("normalizedArgs"), old.get("status")
@@ -53,5 +71,5 @@ def _convert_runs(home: Store) -> int:
                 step = finished(proposed(tool, args, redact), output, status)
                 facts = {"status": status, "command": redact(command_of(args))[:1000], "output": output[:500]}
                 run.log("result", time=str(old.get("timestamp")), tool=tool[:80], step=step, **facts)
-        converted += run.path.exists()
+        converted += os.path.exists(run.path)
     return converted

@@ -12,9 +12,10 @@ from burr_md.setup.predecessors.ignoring import hiding_rule
 from burr_md.store.history.describe import filed
 from burr_md.store.history.git import require_git, run_in_checkout
 from burr_md.store.layout import disk, location
-from burr_md.store.layout.config import read_config, require_known_format
-from burr_md.store.layout.location import STORE
+from burr_md.store.layout.config import read_config
+from burr_md.store.layout.formats import require_known_format
 from burr_md.store.layout.names import CARDS, CONFIG, KEEP
+from burr_md.store.layout.places import STORE, is_home
 from burr_md.store.layout.roots import SETTING
 from burr_md.store.store import Store, open_store, retrying
 from burr_md.store.write.settings import write_settings
@@ -54,7 +55,7 @@ def init(
     require_git()
     start = location.working_folder(folder)
     checkout = location.find_checkout(start)
-    if checkout and location.is_home(checkout.top):
+    if checkout and is_home(checkout.top):
         checkout = None  # a repository of dotfiles is not the project
     top = checkout.top if checkout else start
     store = Store(top / STORE, "project", start)
@@ -75,7 +76,7 @@ def init(
 
 
 def _check_place(store: Store) -> None:
-    if location.is_home(store.root.parent) or store.root.parent.is_relative_to(store.home.root):
+    if is_home(store.root.parent) or store.root.parent.is_relative_to(store.home.root):
         raise BurrError(
             "The home directory holds your personal store, and cannot also be a project.",
             "Run `burr init` in a project's folder. For personal cards, add --global to any card command.",

@@ -6,7 +6,8 @@ from burr_md.hosts import NAMES
 from burr_md.setup.predecessors.instructions import reinstate
 from burr_md.setup.wiring.connect import Wiring, disconnect
 from burr_md.setup.wiring.site import Site
-from burr_md.store.layout.location import STORE, find_checkout, is_home, working_folder
+from burr_md.store.layout.location import find_checkout, working_folder
+from burr_md.store.layout.places import STORE, is_home
 from burr_md.store.store import Store, find_store, open_store
 
 

@@ -16,6 +16,7 @@ from burr_md.store.history.branch import branch_of
 from burr_md.store.layout import disk, location
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.roots import roots_of
+from burr_md.store.layout.stamps import stamp_of
 
 if TYPE_CHECKING:
     from burr_md.store.history.repository import History
@@ -135,7 +136,7 @@ class Store(Layout):
         ):
             return
         stamp, memo = (
-            disk.stamp_of(checkout.git_dir / "index"),
+            stamp_of(checkout.git_dir / "index"),
             (cache := self.cache()) and cache / "merged-index",
         )
         if memo and disk.read_if_present(memo) == b"%d" % stamp:

@@ -14,6 +14,7 @@ from burr_md.store.layout import disk, names
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.location import Checkout
 from burr_md.store.layout.roots import checked_folder, stated_folder
+from burr_md.store.layout.stamps import limit_for
 from burr_md.store.links.graph import links_naming
 from burr_md.store.read.catalog import Source
 from burr_md.store.read.snapshot import Snapshot
@@ -144,7 +145,7 @@ class Commits:
 
     def _held(self, file: Path) -> str | None:
         """The blob id of a file whose bytes are now at hand, or None if it is past the limit."""
-        if (data := disk.read_if_present(file, disk.limit_for(file.name))) is None:
+        if (data := disk.read_if_present(file, limit_for(file.name))) is None:
             return None
         self._contents[blob := names.blob_id(data)] = data
         return blob

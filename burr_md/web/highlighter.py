@@ -18,9 +18,9 @@ def start() -> subprocess.Popen[bytes]:
     """It ends with the server, whose end closes its input."""
     global _worker
     if _worker is None:
-        _worker = subprocess.Popen(
-            [sys.executable, "-P", __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
+        command, pipe = [sys.executable, "-P", __file__], subprocess.PIPE
+        # In a session of its own, since a Ctrl-C that met Python while it starts would print a fatal error.
+        _worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
     return _worker
 
 

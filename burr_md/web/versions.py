@@ -5,8 +5,8 @@ from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.store.following import Follower
-from burr_md.store.layout import disk
 from burr_md.store.layout.names import EVIDENCE, hashed_id
+from burr_md.store.layout.stamps import stamp_of
 from burr_md.store.store import Store
 
 
@@ -20,7 +20,7 @@ class PageVersions:
             digests = [follower.snapshot().digest for follower in self._followers]
         except BurrError as error:
             return hashed_id(error.cause)
-        return hashed_id(str([*digests, *map(disk.stamp_of, self._logs(path.strip("/").partition("/")[0]))]))
+        return hashed_id(str([*digests, *map(stamp_of, self._logs(path.strip("/").partition("/")[0]))]))
 
     def _logs(self, section: str) -> Iterable[Path]:
         """The files besides the notes that a section of the dashboard reads."""

@@ -11,6 +11,7 @@ import burr_md
 from burr_md.setup.config import set_setting
 from burr_md.setup.wiring.installs import recorded_as, recording
 from burr_md.store.layout import disk, systems
+from burr_md.store.layout.stamps import NO_STAMP, stamp_from
 from tests.support import commit, git, write
 
 
@@ -65,4 +66,4 @@ def test_on_windows_read_only_files_are_made_deletable(windows, tmp_path):
 def test_on_windows_an_old_file_that_has_just_been_written_has_no_stamp_yet(windows):
     now = 1_800_000_000_123_456_789
     status = SimpleNamespace(st_mtime_ns=now - 1000, st_ctime_ns=now - 10**15, st_size=1, st_ino=1)
-    assert disk.stamp(status, now) == disk.NO_STAMP
+    assert stamp_from(status, now) == NO_STAMP

@@ -1,9 +1,10 @@
 from typing import Annotated
 
-from burr_md.cards import reading
+from burr_md.cards.outlines import with_title
 from burr_md.cli.options import AsJson, Global, UnusedWidth
 from burr_md.cli.parameters import Argument
 from burr_md.cli.terminal import paint, safe, say, say_json, show
+from burr_md.store.read.lookup import breadcrumb
 from burr_md.store.store import open_store
 
 
@@ -14,10 +15,16 @@ def find(
     width: UnusedWidth = None,
 ) -> None:
     """List the active cards whose title contains some text."""
-    matches = reading.find(open_store(home=home), " ".join(text))
+    cards = with_title(open_store(home=home), " ".join(text))
     if as_json:
-        say_json({"results": [vars(match) for match in matches]})
-    elif matches:
-        show("\n".join(f"{paint(f'[{match.id}]', 'cyan')} {safe(match.breadcrumb)}" for match in matches))
+        say_json(
+            {
+                "results": [
+                    {"id": each.id, "title": each.title, "breadcrumb": breadcrumb(each)} for each in cards
+                ]
+            }
+        )
+    elif cards:
+        show("\n".join(f"{paint(f'[{card.id}]', 'cyan')} {safe(breadcrumb(card))}" for card in cards))
     else:
         say("No active card has that in its title. `burr search` looks in bodies too.")

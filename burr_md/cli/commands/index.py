@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from burr_md.cards import reading
+from burr_md.cards import outlines
 from burr_md.cli.card_output import outline_json, tree_lines
 from burr_md.cli.options import AsJson, Global, IncludeArchived, UnusedWidth
 from burr_md.cli.parameters import Option
@@ -16,7 +16,7 @@ def index(
     width: UnusedWidth = None,
 ) -> None:
     """List ids, titles and counts, with no bodies."""
-    cards = reading.outline(open_store(home=home), depth, include_archived=include_archived)
+    cards = outlines.outline(open_store(home=home), depth, include_archived=include_archived)
     if as_json:
         say_json([outline_json(card) for card in cards])
     else:

@@ -8,8 +8,9 @@ from burr_md.cli.wiring_output import Hosts, Yes
 from burr_md.setup import init as setup
 from burr_md.setup.cards_folder import suggestion
 from burr_md.setup.onboarding import Onboarding
-from burr_md.store.layout.location import STORE, working_folder
+from burr_md.store.layout.location import working_folder
 from burr_md.store.layout.names import CARDS
+from burr_md.store.layout.places import STORE
 from burr_md.store.store import Store, open_store
 from burr_md.text.wording import count
 

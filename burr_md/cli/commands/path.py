@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from burr_md.cards.reading import file_of
+from burr_md.cards.outlines import file_of
 from burr_md.cli.options import AsJson, CardArgument, Global, UnusedWidth, store_for_hit
 from burr_md.cli.parameters import Option
 from burr_md.cli.terminal import say, say_json

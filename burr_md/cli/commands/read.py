@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from burr_md.cards import reading
+from burr_md.cards import outlines
 from burr_md.cli.card_output import card_json, page_lines
 from burr_md.cli.options import AsJson, Global, IncludeArchived, OptionalCard, Width, store_for_hit
 from burr_md.cli.parameters import Option
@@ -22,12 +22,16 @@ def read(
     """Show a card with its children, or the top of the tree."""
     store = store_for_hit(card, home)
     if as_json:
+        from burr_md.cards import reading
+
         found = reading.read(
             store, card, depth=depth, include_archived=include_archived, archived_only=archived_only
         )
         say_json(card_json(found) if found.id else {"cards": [card_json(child) for child in found.children]})
     else:
-        page = reading.page(store, card, depth, reading.showing(include_archived, archived_only), bodies=full)
+        page = outlines.page(
+            store, card, depth, outlines.showing(include_archived, archived_only), bodies=full
+        )
         show("\n".join(page_lines(page, columns(width), full)))
 
 

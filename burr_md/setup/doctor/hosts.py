@@ -13,6 +13,7 @@ from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.setup.wiring.connect import connect
 from burr_md.setup.wiring.installs import launcher, read_installs
 from burr_md.setup.wiring.site import Site
+from burr_md.store.layout import logs
 from burr_md.store.store import Store
 from burr_md.text.dates import age, timestamp
 from burr_md.text.wording import count
@@ -33,8 +34,15 @@ def host_statuses(store: Store) -> list[HostStatus]:
         surveys = {site.store.name: site.survey(name, among) for site, among in sites}
         left = {path: why for survey in surveys.values() for path, why in survey.left.items()}
         standing: dict[str, str] = {place: survey.standing for place, survey in surveys.items()}
-        statuses.append(HostStatus(name, standing, traces.last_fired(name, store), left))
+        statuses.append(HostStatus(name, standing, _last_fired(name, store), left))
     return statuses
+
+
+def _last_fired(host: str, store: Store) -> str | None:
+    """In this project; or, asked of the home store, anywhere."""
+    pattern = f"{host}-*" if store.is_home else traces.firing_name(host, store.root)
+    times = [path.stat().st_mtime for path in (store.home.root / traces.FOLDER).glob(pattern)]
+    return timestamp(datetime.fromtimestamp(max(times), UTC)) if times else None
 
 
 def examine_hosts(store: Store, *, fix: bool = False) -> Report:
@@ -45,7 +53,8 @@ def examine_hosts(store: Store, *, fix: bool = False) -> Report:
         return Report([], found)
     connect(site, site.connected(), keep_python=True)
     if store.is_home:
-        traces.forget_troubles(store)
+        for path in (log := store.root / traces.TROUBLE_LOG, Path(logs.rotated(log))):
+            path.unlink(missing_ok=True)
     remaining = list(_wiring(site))
     return Report([f for f in found if f.problem not in (each.problem for each in remaining)], remaining)
 
@@ -78,9 +87,12 @@ def _wiring(site: Site) -> Iterator[Finding]:
 
 def _troubles(home: Store) -> Iterator[Finding]:
     since = timestamp(datetime.now(UTC) - timedelta(days=7))
-    recent = [trouble for trouble in traces.troubles(home) if trouble.time >= since]
-    for host, last in {trouble.host: trouble for trouble in recent}.items():
-        times = count(sum(trouble.host == host for trouble in recent), "time")
-        problem = f"The {host} hook failed {times} this week, last {age(last.time)}: {last.problem}"
+    log = home.root / traces.TROUBLE_LOG
+    recent = [
+        (str(each.get("host")), each) for each in logs.read_rotated(log, "problem") if each["time"] >= since
+    ]
+    for host, last in dict(recent).items():
+        times = count(sum(other == host for other, _ in recent), "time")
+        problem = f"The {host} hook failed {times} this week, last {age(last['time'])}: {last['problem']}"
         remedy = f"Each call went through. {BY_FIX} to clear this log."
-        yield Finding("hook", traces.trouble_log(home), 1, problem, remedy, lambda _: None)
+        yield Finding("hook", log, 1, problem, remedy, lambda _: None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from burr_md.errors import BurrError, FileSyntaxError
 from burr_md.notices import track
@@ -9,7 +10,8 @@ from burr_md.redaction import find_secrets
 from burr_md.settings import checked, flatten
 from burr_md.setup.doctor.finding import BY_FIX, Finding
 from burr_md.store.layout import disk
-from burr_md.store.layout.config import config_files, read_config, require_known_format
+from burr_md.store.layout.config import config_files, read_config
+from burr_md.store.layout.formats import require_known_format
 from burr_md.store.layout.names import UNMERGED
 from burr_md.store.notes.parsing import faults_of
 from burr_md.store.read.snapshot import Snapshot
@@ -68,9 +70,10 @@ def secrets(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
 
 
 def settings(store: Store, snapshot: Snapshot) -> Iterator[Finding]:
-    for source, path in config_files(store):
+    for source, name in config_files(store.home_root, None if store.is_home else store.root):
         if source == "global" and not store.is_home:
             continue
+        path = Path(name)
         rows = decode(disk.read_if_present(path, disk.NOTE_LIMIT) or b"").lower().split("\n")
         try:
             values = flatten(read_config(path))

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from burr_md.setup.wiring.draft import Draft
 from burr_md.setup.wiring.texts import appended
 from burr_md.store.history.git import ask_checkout
-from burr_md.store.layout.location import STORE
 from burr_md.store.layout.names import CARDS
+from burr_md.store.layout.places import STORE
 from burr_md.store.store import Store
 
 

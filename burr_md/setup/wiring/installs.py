@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from burr_md.hosts.builder import FIRST_LAUNCHERS, LAUNCHERS
-from burr_md.store.layout import disk
+from burr_md.store.layout import disk, logs
 from burr_md.store.layout.systems import is_same_folder
 from burr_md.store.store import Store
 from burr_md.store.write.lock import locked
@@ -64,7 +64,7 @@ def read_installs(home: Store) -> dict[str, Install]:
 @contextmanager
 def recording(home: Store, top: str) -> Iterator[Install]:
     """One place's record, under a lock. It is saved even if the block fails halfway, and dropped if it has no host."""
-    home.make_log_folder(LAUNCHERS.partition("/")[2])
+    logs.make_folder(home.root, LAUNCHERS.partition("/")[2])
     with locked(home.local / "hosts.lock"):
         installs = read_installs(home)
         installs[top] = install = installs.pop(top, None) or Install()

@@ -11,8 +11,9 @@ from functools import cache
 from burr_md.errors import BurrError
 from burr_md.store.in_place.ignored import ignored, outer_rule_files
 from burr_md.store.in_place.scan import InPlaceScan, is_always_ours, is_among_cards
-from burr_md.store.layout import disk, names
+from burr_md.store.layout import names
 from burr_md.store.layout.roots import Roots
+from burr_md.store.layout.stamps import stamp_of
 from burr_md.store.links.graph import links_naming
 from burr_md.store.links.resolve import Resolver
 from burr_md.store.read.reader import Reader
@@ -31,10 +32,10 @@ class InPlaceReader(Reader):
             scan = InPlaceScan(self._roots, known, device, lambda path: path in tracked())
             return scan.run(names.FOLDERS, [names.CONFIG])
 
-        is_same = bool(rules) and all(stamp and stamp == disk.stamp_of(file) for file, stamp in rules.items())
+        is_same = bool(rules) and all(stamp and stamp == stamp_of(file) for file, stamp in rules.items())
         scan = scan_from(self._folders) if is_same else None
         if scan is None or not scan.rules.items() <= rules.items():
-            rules = {file: disk.stamp_of(file) for file in outer_rule_files(self._roots)}
+            rules = {file: stamp_of(file) for file in outer_rule_files(self._roots)}
             rules |= (scan := scan_from({})).rules
         scan.folders[_RULES] = Folder(subfolders=json.dumps(rules).encode())
         return scan

@@ -7,6 +7,7 @@ from burr_md.store.in_place.ignored import ignored
 from burr_md.store.layout import disk, names
 from burr_md.store.layout.names import CARDS, base_name
 from burr_md.store.layout.roots import Roots
+from burr_md.store.layout.stamps import stamp_of
 from burr_md.store.read.scan import Folder, Scan
 
 
@@ -29,7 +30,7 @@ class InPlaceScan(Scan):
                 return []
             if ".gitignore" in entries:
                 file = self._roots.locate(f"{path}/.gitignore")
-                self.rules[file] = disk.stamp_of(file)
+                self.rules[file] = stamp_of(file)
             return [name for name, entry in entries.items() if self._may_be_ours(f"{path}/{name}", entry)]
 
     def _may_be_ours(self, path: str, entry: os.DirEntry[str]) -> bool:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from burr_md.errors import BurrError
 from burr_md.notices import notify
-from burr_md.store.layout import disk, location
+from burr_md.store.layout import disk, location, seals
 from burr_md.store.layout.location import Checkout
+from burr_md.store.layout.places import HOME_STATE
 from burr_md.store.layout.roots import Roots, roots_of
 
 
@@ -21,7 +22,7 @@ class Layout:
         self.opened_from = opened_from
         self.is_home = name == "global"
         # Private to this machine, and writable wherever the notes are: the lock and the journal.
-        self.local = root / (".state" if self.is_home else "local")
+        self.local = root / (HOME_STATE if self.is_home else "local")
         self._said: set[str] = set()
 
     @cached_property
@@ -75,35 +76,24 @@ class Layout:
         if self.state is None or not self.root.is_dir() or self.state.is_symlink():
             return None
         cache = self.trusted / "cache"
-        if not disk.is_sealed(cache):
+        if not seals.is_sealed(cache):
             draft = cache.with_name(f"cache.{os.urandom(4).hex()}.tmp")
             with suppress(OSError, BurrError):
                 self.make_private_folder(self.state)
                 if self.is_home:
                     disk.discard(self.state / "cache")  # the first release's
                 draft.mkdir(parents=True)
-                disk.seal(draft)
-                if not disk.is_sealed(cache):
+                seals.seal(draft)
+                if not seals.is_sealed(cache):
                     disk.discard(cache)
                     draft.rename(cache)
             with suppress(OSError):
                 disk.discard(draft)
-        return cache if disk.is_sealed(cache) else None
+        return cache if seals.is_sealed(cache) else None
 
     def make_private_folder(self, folder: Path) -> None:
-        """Make `local` or `state`, hidden from git whatever the ignore files around it say."""
-        if folder.is_symlink():
-            raise BurrError(f"{folder} is a link, and burr does not write through links.", "Remove it.")
-        folder.mkdir(0o700 if self.is_home else 0o777, parents=True, exist_ok=True)
-        if folder == self.local and not os.path.lexists(folder / ".gitignore"):
-            disk.replace_file(folder / ".gitignore", b"*\n")
-
-    def make_log_folder(self, name: str) -> None:
-        """Make a folder of the home store that is no part of history."""
-        if not (self.root / name).is_dir():
-            self.root.mkdir(0o700, parents=True, exist_ok=True)
-            self.make_private_folder(self.local)
-            (self.root / name).mkdir(0o700, parents=True, exist_ok=True)
+        """Make `local` or `state`."""
+        disk.make_private_folder(folder, 0o700 if self.is_home else 0o777, ignored=folder == self.local)
 
     def project_key(self) -> str:
         """What the home store's history calls the project that a command is run from."""

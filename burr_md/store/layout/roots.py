@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from burr_md.errors import BurrError
 from burr_md.store.layout import disk
-from burr_md.store.layout.location import STORE
 from burr_md.store.layout.names import CARDS, CONFIG
+from burr_md.store.layout.places import STORE
 from burr_md.text.encoding import decode
 
 SETTING = "cardsFolder"

@@ -6,26 +6,31 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
-from burr_md.store.layout.names import folded
+if TYPE_CHECKING:
+    from pathlib import Path, PurePath
+
+AnyPath = str | os.PathLike[str]
 
 IS_MAC, IS_WINDOWS = sys.platform == "darwin", sys.platform == "win32"
 
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0)  # seconds
 
 
-def git_path(file: PurePath, top: PurePath) -> str:
+def git_path(file: "PurePath", top: "PurePath") -> str:
     """As git prints it: from the top of the repository, with forward slashes."""
     return file.relative_to(top).as_posix()
 
 
 def as_compared(path: str) -> str:
     """On macOS and Windows, git may print a file's name in another case or Unicode form than the disk has it."""
+    from burr_md.store.layout.names import folded
+
     return folded(path) if IS_MAC or IS_WINDOWS else path
 
 
-def is_same_folder(first: str | Path, second: str | Path) -> bool:
+def is_same_folder(first: AnyPath, second: AnyPath) -> bool:
     with suppress(OSError):
         return os.path.samefile(first, second)
     return str(first) == str(second)
@@ -36,7 +41,7 @@ def changed_at(status: os.stat_result) -> int:
     return max(status.st_mtime_ns, status.st_ctime_ns) if IS_WINDOWS else status.st_ctime_ns
 
 
-def flush_drive(file: Path) -> None:
+def flush_drive(file: "Path") -> None:
     """On macOS, `fsync` leaves what it wrote in the drive's own cache. One call of this empties that for all files."""
     if IS_MAC:
         import fcntl
@@ -45,7 +50,31 @@ def flush_drive(file: Path) -> None:
             fcntl.fcntl(opened, getattr(fcntl, "F_FULLFSYNC"))  # noqa: B009 - only macOS has the name
 
 
-def patiently(move: Callable[..., None], source: str | Path, target: str | Path) -> None:
+def try_lock(descriptor: int) -> bool:
+    """`filelock` would do on every system, but it takes an eighth of a write's time to import."""
+    if IS_WINDOWS:
+        from filelock import lock_descriptor
+
+        return lock_descriptor(descriptor, blocking=False)
+    import fcntl
+
+    with suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
+
+
+def unlock(descriptor: int) -> None:
+    if IS_WINDOWS:
+        from filelock import unlock_descriptor
+
+        return unlock_descriptor(descriptor)
+    import fcntl
+
+    return fcntl.flock(descriptor, fcntl.LOCK_UN)
+
+
+def patiently(move: Callable[..., None], source: AnyPath, target: AnyPath) -> None:
     """Windows will not rename a file that is open, and virus scanners and indexers open each new one for a moment."""
     for pause in _PAUSES if IS_WINDOWS else ():
         try:
@@ -55,7 +84,7 @@ def patiently(move: Callable[..., None], source: str | Path, target: str | Path)
     return move(source, target)
 
 
-def make_deletable(path: Path) -> None:
+def make_deletable(path: "Path") -> None:
     """Windows will not delete a read-only file, and git makes all its objects so."""
     for file in (path, *path.rglob("*")) if IS_WINDOWS else ():
         with suppress(OSError):

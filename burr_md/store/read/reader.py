@@ -9,8 +9,9 @@ from pathlib import Path
 
 from burr_md.errors import StaleError
 from burr_md.notices import track
-from burr_md.store.layout import disk, names
+from burr_md.store.layout import disk, names, seals
 from burr_md.store.layout.roots import Roots
+from burr_md.store.layout.stamps import stamp_of
 from burr_md.store.read.catalog import VERSION, Catalog
 from burr_md.store.read.scan import Folder, Scan
 from burr_md.store.read.snapshot import Snapshot
@@ -28,9 +29,9 @@ class Reader:
     def _load(self) -> None:
         """SQLite notices only some damage, so the file carries a checksum. Without a good one it starts empty."""
         self._opened: Catalog | None = None
-        self._stamp = disk.stamp_of(self._file)
+        self._stamp = stamp_of(self._file)
         with suppress(OSError, sqlite3.Error):
-            if self._file and disk.has_checksum(self._file, self._version):
+            if self._file and seals.has_checksum(self._file, self._version):
                 self._opened = Catalog(self._roots.in_place, f"{self._file.as_uri()}?immutable=1")
         self._snapshot = Snapshot(self._opened or Catalog(self._roots.in_place), self._roots, self._read)
         rows = self._snapshot.catalog.rows("SELECT * FROM folders")
@@ -40,9 +41,9 @@ class Reader:
 
     def look(self) -> Snapshot:
         """The store as it is on disk now."""
-        if self._opened is self._snapshot.catalog and disk.stamp_of(self._file) != self._stamp:
+        if self._opened is self._snapshot.catalog and stamp_of(self._file) != self._stamp:
             self._load()  # the file is read on demand, and may have been damaged since it was checked
-        scan = self._scan(disk.device_with_reliable_folder_times(self._file.parent) if self._file else None)
+        scan = self._scan(seals.device_with_reliable_folder_times(self._file.parent) if self._file else None)
         self._take_in(self._changes(scan))
         self._is_saved &= scan.folders == self._folders
         self._folders, self._snapshot.untracked = scan.folders, scan.untracked
@@ -62,7 +63,7 @@ class Reader:
         """The file is replaced whole, so any process may save at any time, and none waits for another."""
         if self._file and not self._is_saved:
             rows = ((os.fsencode(path), *folder) for path, folder in self._folders.items())
-            with suppress(OSError, sqlite3.Error), disk.checksummed(self._file, self._version) as draft:
+            with suppress(OSError, sqlite3.Error), seals.checksummed(self._file, self._version) as draft:
                 self._snapshot.catalog.save(draft, rows)
         self._is_saved, self.previous = True, None
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from burr_md.store.layout import disk, names
-from burr_md.store.layout.disk import NO_STAMP, STATS
+from burr_md.store.layout import names
 from burr_md.store.layout.roots import Roots
+from burr_md.store.layout.stamps import NO_STAMP, STATS, open_folder, stamp_from, why_untracked
 
 
 class Folder(NamedTuple):
@@ -77,10 +77,10 @@ class Scan:
                 self.mark_unreadable(path, error)
 
     def _scan_folder(self, path: str) -> Folder:
-        descriptor, known = disk.open_folder(whole := self._roots.locate(path)), self._known.get(path)
+        descriptor, known = open_folder(whole := self._roots.locate(path)), self._known.get(path)
         try:
             now, status = time.time_ns(), os.stat(descriptor or whole)
-            stamp = disk.stamp(status, now) if descriptor and status.st_dev == self._device else NO_STAMP
+            stamp = stamp_from(status, now) if descriptor and status.st_dev == self._device else NO_STAMP
             if stamp and known and known.stamp == stamp:
                 with suppress(OSError):
                     stats = [os.lstat(name, dir_fd=descriptor) for name in known.names.split(b"/")[:-1]]
@@ -107,12 +107,12 @@ class Scan:
             except OSError as error:
                 self.mark_unreadable(prefix + name, error)
                 continue
-            if (reason := disk.why_untracked(name, status)) is not None:
+            if (reason := why_untracked(name, status)) is not None:
                 self.untracked[prefix + name] = reason
             elif stat.S_ISDIR(status.st_mode):
                 subfolders.append(name)
             else:
-                stamps[name] = disk.stamp(status, now)
+                stamps[name] = stamp_from(status, now)
         # Untracked files are not remembered, so a folder that has one is read every time.
         return Folder.of(stamps, subfolders, stamp if len(self.untracked) == before else NO_STAMP)
 

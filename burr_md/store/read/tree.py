@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from burr_md.store.layout import names
@@ -15,17 +14,24 @@ from burr_md.store.read.nesting import Nesting
 OUTSIDE_CARDS = "path < CAST('cards/' AS BLOB) OR path >= CAST('cards0' AS BLOB)"  # `0` follows `/`
 
 
-@dataclass(eq=False)
 class Note:
     """A card that is only a folder has no `path`. The root has no `id` either."""
 
-    id: str
-    path: str | None
-    kind: str
-    facts: Facts
-    blob: str = ""
-    folders: Sequence[str] = ()  # where its children lie
-    tree: "Tree | None" = field(default=None, repr=False)
+    def __init__(
+        self,
+        id: str,
+        path: str | None,
+        kind: str,
+        facts: Facts,
+        blob: str = "",
+        folders: Sequence[str] = (),
+        tree: "Tree | None" = None,
+    ) -> None:
+        self.id, self.path, self.kind, self.facts, self.blob, self.tree = id, path, kind, facts, blob, tree
+        self.folders = folders  # where its children lie
+
+    def __repr__(self) -> str:
+        return f"Note({self.id!r}, {self.path!r})"
 
     @property
     def key(self) -> str:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from burr_md.store.layout import disk
+from burr_md.store.layout import disk, seals
 from burr_md.store.layout.names import blob_id
 from burr_md.store.layout.systems import changed_at
 
@@ -105,7 +105,7 @@ def _saves_in(folder: Path) -> Iterator[Save]:
 def _listed(folder: Path) -> list[Displaced]:
     """Empty unless burr made the folder here, since a clone may carry one too."""
     with suppress(OSError, ValueError, TypeError):
-        if disk.is_sealed(folder):
+        if seals.is_sealed(folder):
             listed = [Displaced(*row) for row in json.loads(disk.read_file(folder / LIST))]
             return [each for each in listed if each.name.replace("-", "").isalnum()]
     return []

@@ -22,7 +22,7 @@ from typing import Any
 from burr_md.errors import BurrError, StaleError
 from burr_md.notices import track
 from burr_md.store.history.entry import Applied, Entry
-from burr_md.store.layout import disk, names, systems
+from burr_md.store.layout import disk, names, seals, systems
 from burr_md.store.layout.folders import Layout
 from burr_md.store.layout.names import blob_id
 from burr_md.store.layout.renames import rename_to_new, swap
@@ -69,7 +69,7 @@ class Journal:
 
     def recover(self) -> Applied | None:
         """Roll back a change that was cut short. Return one that was completed."""
-        if not disk.is_sealed(self._folder):
+        if not seals.is_sealed(self._folder):
             return None
         if record := self._read("applying"):
             self._roll_back(record)
@@ -129,7 +129,7 @@ class Journal:
 
     def _stage(self, plan: Plan) -> None:
         self._folder.mkdir()
-        disk.seal(self._folder)
+        seals.seal(self._folder)
         for number, (path, data) in enumerate(track("Writing", plan.writes.items())):
             source = plan.overwritten.get(path)
             with open(staged := f"{self._folder}/{'old' if source else 'new'}-{number}", "xb") as file:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from burr_md.errors import BusyError
 from burr_md.store.layout.disk import NO_FOLLOW
+from burr_md.store.layout.systems import try_lock, unlock
 from burr_md.store.write.supervision import stop_if_cancelled
 
 PATIENCE = 120.0
@@ -16,12 +17,10 @@ PATIENCE = 120.0
 @contextmanager
 def locked(path: Path, wait: float = PATIENCE) -> Iterator[int]:
     """Hold the lock, and yield its descriptor so that child processes can hold it too."""
-    from filelock import lock_descriptor, unlock_descriptor
-
     deadline = time.monotonic() + wait
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT | NO_FOLLOW, 0o666)
     try:
-        while not lock_descriptor(descriptor, blocking=False):
+        while not try_lock(descriptor):
             if time.monotonic() >= deadline:
                 raise BusyError(
                     f"Another burr process is holding {path}.", "Wait for it to finish, and try again."
@@ -31,6 +30,6 @@ def locked(path: Path, wait: float = PATIENCE) -> Iterator[int]:
         try:
             yield descriptor
         finally:
-            unlock_descriptor(descriptor)
+            unlock(descriptor)
     finally:
         os.close(descriptor)

@@ -16,8 +16,8 @@ from burr_md.store.history.recorder import Recorder
 from burr_md.store.history.repository import History, no_history
 from burr_md.store.in_place.reader import require_visible
 from burr_md.store.layout import disk, names
-from burr_md.store.layout.config import require_known_format
 from burr_md.store.layout.folders import Layout
+from burr_md.store.layout.formats import require_known_format
 from burr_md.store.layout.roots import stated_folder
 from burr_md.store.read.reader import Reader
 from burr_md.store.read.snapshot import Snapshot

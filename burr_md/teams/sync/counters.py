@@ -33,7 +33,7 @@ class Counters:
     def take_in(self) -> None:
         for path, lines in self._there.items():
             for line in sorted(lines - self._here.get(path, set())):
-                self._store.make_log_folder(EVIDENCE)
+                logs.make_folder(self._store.root, EVIDENCE)
                 logs.append(self._store.root / path, json.loads(line))
 
     def updates(self) -> Iterator[tuple[str, bytes]]:

@@ -4,7 +4,8 @@ import os
 import re
 
 from burr_md.errors import BurrError
-from burr_md.store.layout import disk, names
+from burr_md.store.layout import names
+from burr_md.store.layout.stamps import limit_for
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.teams.sync.mirror import Mirror, RemoteFile, shown
 
@@ -42,4 +43,4 @@ def _is_acceptable(path: str, file: RemoteFile) -> bool:
     is_a_name = max(map(len, os.fsencode(path).split(b"/"))) <= 255 and not (
         os.name == "nt" and {"\\", ":"} & set(path)
     )
-    return file.is_file and file.size <= disk.limit_for(path) and is_a_name and names.is_tracked_path(path)
+    return file.is_file and file.size <= limit_for(path) and is_a_name and names.is_tracked_path(path)

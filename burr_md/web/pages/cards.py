@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from burr_md.cards import reading
+from burr_md.cards import outlines
 from burr_md.changes.log import id_today
 from burr_md.errors import UnknownError
 from burr_md.finding import Found
@@ -47,7 +47,7 @@ def card(visit: Visit) -> View | Response:
     store, snapshot, note = found
     archived = bool(visit.text("archived")) or note.archived
     values = {"store": store, "note": note, "archived": archived, "branches": _opened(visit, found, archived)}
-    values |= {"below": _branch(note, _children(note, archived), 0), "path": reading.file_of(found)}
+    values |= {"below": _branch(note, _children(note, archived), 0), "path": outlines.file_of(found)}
     values |= {
         "body": rendered(found),
         "tags": tags_of(snapshot.catalog, note.blob),
@@ -120,14 +120,14 @@ def attachment(visit: Visit) -> Response:
 
 
 def _named(visit: Visit) -> Found:
-    found = reading.locate(visit.store, visit.part("id") or None)
+    found = outlines.locate(visit.store, visit.part("id") or None)
     if found.note.kind != "card":
         raise HTTPException(404, f"That is a {found.note.kind}, and no card.")
     return found
 
 
 def _children(parent: Note, archived: bool) -> list[Note]:
-    return reading.visible_children(parent, reading.showing(archived))
+    return outlines.visible_children(parent, outlines.showing(archived))
 
 
 def _branch(parent: Note, cards: list[Note], start: int, parts: int = 1) -> Branch:

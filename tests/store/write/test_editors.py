@@ -14,7 +14,7 @@ from benchmarks.editors import saves_in
 from burr_md.changes.log import log
 from burr_md.changes.purge import purge
 from burr_md.changes.restore import restore_all
-from burr_md.store.layout import renames
+from burr_md.store.layout import renames, seals
 from burr_md.store.write import displaced
 from tests.support import during_the_renames, files, git, grow, shape, write
 
@@ -235,7 +235,6 @@ def test_a_purge_leaves_no_displaced_copy(store, card):
 
 
 def test_a_change_that_the_first_release_left_half_done_is_rolled_back(store, card):
-    from burr_md.store.layout import disk
 
     before, new = files(store), card.path.read_bytes() + b"Half done\n"
     path, blob = (
@@ -243,7 +242,7 @@ def test_a_change_that_the_first_release_left_half_done_is_rolled_back(store, ca
         git(store.root, "hash-object", write(store.local / "new", new)).strip(),
     )
     write(store.local / "pending/old-0", card.path.read_bytes())
-    disk.seal(store.local / "pending")
+    seals.seal(store.local / "pending")
     record = f'{{"blobs": {{"{path}": "{blob}"}}, "deletes": [], "moves": [], "writes": ["{path}"]}}'
     write(store.local / "pending/applying", record)
     os.replace(store.local / "new", card.path)
