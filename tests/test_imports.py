@@ -81,6 +81,11 @@ def test_a_reading_command_imports_only_the_libraries_that_it_uses(imported, com
     assert imported(*command.split()) & _LIBRARIES == more
 
 
+@pytest.mark.parametrize("command", ["read", "find bugs", "add Ideas"])
+def test_the_commonest_commands_make_no_dataclass_and_lock_without_a_library(imported, command):
+    assert not imported(*command.split()) & {"dataclasses", "filelock", "tempfile", "typer", "git"}
+
+
 def hook_payload(event, **more):
     call = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}}
     return json.dumps({"hook_event_name": event, "session_id": "s", "cwd": os.getcwd(), **call, **more})
@@ -99,9 +104,12 @@ def test_a_hook_that_only_guards_imports_no_library_and_nothing_that_reads_notes
         "difflib",
         "logging",
         "shutil",
+        "pathlib",
+        "datetime",
     }
     assert not modules & {
-        f"burr_md.{name}" for name in ("store.read", "store.write", "index", "recall", "cards", "setup")
+        f"burr_md.{name}"
+        for name in ("store.store", "store.read", "store.write", "index", "recall", "cards", "setup")
     }
 
 

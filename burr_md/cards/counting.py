@@ -36,7 +36,7 @@ def _counts_for(card: Note) -> _Counts:
 
 def _count(tree: Tree) -> _Counts:
     owners, children, parents = tree.nesting.owners, Counter[str](), _active_with_folders(tree)
-    query = "SELECT folder, count(claimed_id) - total(archived) FROM files GROUP BY folder"
+    query = "SELECT path, (SELECT count(claimed_id) - total(archived) FROM files WHERE folder = id) FROM folder_ids"
     for folder, active in tree.catalog.rows(query):
         children[owners.get(os.fsdecode(folder), "")] += int(active)
     # A card with a folder counts for its parent, which need not own the folder that its file was counted in.

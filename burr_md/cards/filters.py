@@ -6,9 +6,8 @@ import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 from burr_md.errors import InputError
 from burr_md.finding import Found, find_note
@@ -41,8 +40,7 @@ def pairs(given: Pairs) -> list[tuple[str, str]]:
     return [(key.strip(), str(value).lower() if type(value) is bool else str(value)) for key, value in items]
 
 
-@dataclass(frozen=True)
-class Filters:
+class Filters(NamedTuple):
     """A note must pass all of them."""
 
     tags: tuple[str, ...]

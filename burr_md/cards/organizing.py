@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from burr_md.cards.editing import card_after, mention_if_archived, set_flag
+from burr_md.cards.checks import mention_if_archived
+from burr_md.cards.editing import card_after, set_flag
 from burr_md.cards.ordering import arrange, check_position, write_orders
 from burr_md.cards.reading import Card, as_card
 from burr_md.errors import BurrError

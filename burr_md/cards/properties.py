@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from burr_md.cards.filters import Pairs, Texts, pairs, texts
 from burr_md.errors import InputError
@@ -24,8 +23,7 @@ _INSTEAD = {
 }
 
 
-@dataclass(frozen=True)
-class Properties:
+class Properties(NamedTuple):
     tags: tuple[str, ...]
     untag: tuple[str, ...]
     fields: tuple[tuple[str, str], ...]

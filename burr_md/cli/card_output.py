@@ -11,6 +11,7 @@ from burr_md.text.wording import count, one_line
 if TYPE_CHECKING:
     from burr_md.cards.organizing import Outcome
     from burr_md.cards.reading import Card
+    from burr_md.store.read.tree import Note
 
 PREVIEW = 200
 
@@ -30,7 +31,7 @@ def outline_json(card: Outline) -> dict[str, object]:
     }
 
 
-def label(card: "Card") -> str:
+def label(card: "Card | Note") -> str:
     return f"[{card.id}] {one_line(card.title)}"
 
 

@@ -4,8 +4,9 @@ import os
 import shlex
 import subprocess
 
-from burr_md.cards import editing, outlines, reading
+from burr_md.cards import outlines
 from burr_md.errors import BurrError
+from burr_md.finding import Found
 from burr_md.store.store import Store
 
 
@@ -15,8 +16,10 @@ def chosen_editor(alternative: str) -> str:
     raise BurrError("Neither $VISUAL nor $EDITOR is set.", f"Set one, or {alternative}.")
 
 
-def open_in(editor: str, store: Store, card: str) -> reading.Card:
-    found = editing.give_file(store, card)
+def open_in(editor: str, store: Store, card: str) -> Found:
+    from burr_md.cards.editing import give_file
+
+    found = give_file(store, card)
     path = str(outlines.file_of(found))
     with found.store.writer.editing_by_hand(found.note):
         # As for git, the variable is a shell command, and may have arguments of its own.
@@ -25,4 +28,4 @@ def open_in(editor: str, store: Store, card: str) -> reading.Card:
     if status:
         raise BurrError(f"The editor ({editor}) exited with {status}.", "Whatever it saved has been kept.")
     tree = found.store.refresh().tree
-    return reading.read(found.store, (tree.at(found.note.path or "") or found.note).id)
+    return outlines.locate(found.store, (tree.at(found.note.path or "") or found.note).id)

@@ -19,7 +19,6 @@ from burr_md.store.read.properties import aliases_of
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
 from burr_md.text.encoding import well_formed
-from burr_md.text.sections import sections, unfenced
 from burr_md.text.wording import one_line
 
 _NO_FILE = "0" * 40  # in place of a blob id, for a card that is only a folder
@@ -120,6 +119,8 @@ def _texts(kind: str, title: str, data: bytes) -> dict[str, str]:
 
 def telling_sections(body: str) -> dict[str, str]:
     """What tells one note of debugging memory from another. All have the same headings, and much the same proof."""
+    from burr_md.text.sections import sections, unfenced
+
     parts = sections(body, SECTIONS).items()
     return {
         name: unfenced(part) for name, part in parts if name != "Verification" and part.strip() not in NOTHING

@@ -30,7 +30,6 @@ from burr_md.store.store import Store
 _FOLDER = f"index-10-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit for each core: what an interrupted first index loses at most
 _WORTH_WAITING_FOR = 500
-_TOO_MANY_TO_COPY = 30_000  # notes; where Whoosh may map a file, it copies all of it into memory
 _SMALL_SEGMENTS_KEPT = 3
 
 
@@ -93,8 +92,8 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
             _create(folder)
         except OSError:
             return [], keys_in(snapshot)
-    ((size,),) = snapshot.catalog.rows("SELECT count(*) FROM files")
-    index = FileStorage(str(folder), supports_mmap=size < _TOO_MANY_TO_COPY).open_index()
+    # Where Whoosh may map a file, it copies all of it into memory.
+    index = FileStorage(str(folder), supports_mmap=False).open_index()
     reader = stack.enter_context(index.reader())
     if disk.read_if_present(folder / "progress") == _progress(reader, snapshot):
         return _leaves(reader), set()

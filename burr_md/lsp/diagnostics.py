@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity as Severity
 
-from burr_md.cards.editing import add, add_at
+from burr_md.cards.adding import add_at
+from burr_md.cards.editing import add
 from burr_md.lsp.text import Mention
 from burr_md.lsp.workspace import OpenNote
 from burr_md.store.history.edits import owner_of

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from lsprotocol import types
 
-from burr_md.cards.editing import check_title
+from burr_md.cards.checks import check_title
 from burr_md.cards.titles import retitle
 from burr_md.errors import BurrError
 from burr_md.lsp.text import NoteText

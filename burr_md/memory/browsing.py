@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from burr_md.errors import BurrError, InputError, UnknownError
+from burr_md.errors import BurrError, UnknownError
 from burr_md.finding import Found
 from burr_md.memory.evidence import evidence_of, note_use
-from burr_md.store.layout.names import FOLDERS
+from burr_md.memory.kinds import kinds_named
 from burr_md.store.read.lookup import matches, only
 from burr_md.store.store import Store, retrying
 from burr_md.text.wording import quoted
-
-_KINDS = {**{kind: {kind} for kind in FOLDERS.values()}, "lesson": {"knowledge", "tool-strategy"}}
 
 
 @dataclass(frozen=True)
@@ -25,16 +23,6 @@ class MemoryRow:
     title: str
     created: str | None
     path: Path
-
-
-def kinds_named(kind: str | None) -> set[str]:
-    """The kinds of note that a `--kind` stands for. With none, all that are searched."""
-    if kind is None:
-        return _KINDS.keys() - {"candidate"}
-    name = kind.strip().lower()
-    if found := _KINDS.get(name) or _KINDS.get(name.removesuffix("s")):
-        return found
-    raise InputError(f"There is no kind {kind}.", f"Choose from {', '.join(_KINDS)}.")
 
 
 def listed(found: Found) -> MemoryRow:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from burr_md.errors import BurrError, DiscardError
 from burr_md.store.layout import logs
@@ -13,8 +13,7 @@ from burr_md.store.store import Store
 _ROTATE_AT = 2 * 1024 * 1024
 
 
-@dataclass(frozen=True)
-class Audit:
+class Audit(NamedTuple):
     since: str | None
     searches: int
     hits: int

@@ -12,8 +12,8 @@ from burr_md.finding import Found
 from burr_md.index.searcher import with_searcher
 from burr_md.index.terms import tokens
 from burr_md.memory import usage
-from burr_md.memory.browsing import kinds_named
 from burr_md.memory.evidence import day_here, note_use
+from burr_md.memory.kinds import kinds_named
 from burr_md.memory.scope import situation_of
 from burr_md.notices import notify
 from burr_md.recall.exact import named_first, verbatim

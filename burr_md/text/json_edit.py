@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 _TOKEN = re.compile(r'//[^\r\n]*|/\*.*?\*/|("(?>(?:[^"\\]++|\\.)*)"|[{}\[\],:]|[^\s{}\[\],:/"]+)', re.S)
 _REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*[^\n]*?\*/))*")
@@ -11,16 +10,13 @@ _REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*[^\n]*?\*/))*")
 Route = Sequence[str | int]
 
 
-@dataclass
 class _Node:
     """A value's span. For a member of an object, `start` is where its key begins."""
 
-    start: int
-    opens: int
-    key: str | None = None
-    end: int = 0
-    comma: int | None = None  # the one that follows it
-    children: list["_Node"] = field(default_factory=list)
+    def __init__(self, start: int, opens: int, key: str | None = None, end: int = 0) -> None:
+        self.start, self.opens, self.key, self.end = start, opens, key, end
+        self.comma: int | None = None  # the one that follows it
+        self.children: list[_Node] = []
 
 
 def _spans(text: str, route: Route) -> list[_Node]:

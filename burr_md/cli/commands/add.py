@@ -1,6 +1,7 @@
 from typing import Annotated
 
-from burr_md.cards import editing
+from burr_md.cards.adding import add_card
+from burr_md.cards.properties import Properties
 from burr_md.cli import card_options as options
 from burr_md.cli import completion
 from burr_md.cli.card_output import card_json, label
@@ -43,22 +44,15 @@ def add(
     given = either(" ".join(words) if words else None, title, "title")
     if given is None:
         raise UsageError('give a title, as in: burr add "Flaky login test"')
-    properties = options.properties(tag, untag, set_, unset)
+    properties = Properties.of(**options.properties(tag, untag, set_, unset))
     editor = chosen_editor("leave out --edit") if edit else None
-    card = editing.add(
-        store := open_store(home=home),
-        given,
-        parent=parent,
-        body=long_text(body),
-        at=at,
-        pin=pin,
-        redact=not no_redact,
-        template=template,
-        **properties,
-    )
+    store = open_store(home=home)
+    added = add_card(store, given, parent, long_text(body), at, pin, not no_redact, template, properties)
     if editor:
-        card = open_in(editor, store, card.id)
+        added = open_in(editor, store, added.note.id)
     if as_json:
-        say_json(card_json(card))
+        from burr_md.cards.reading import as_card
+
+        say_json(card_json(as_card(added)))
     else:
-        say(f"Added {label(card)}")
+        say(f"Added {label(added.note)}")

@@ -16,7 +16,7 @@ def audit(as_json: AsJson = False) -> None:
     """
     used, suggested = usage.audit(store := nearest_store()), curation.suggestions(store)
     if as_json:
-        say_json({**vars(used), "suggestions": [vars(each) for each in suggested]})
+        say_json({**used._asdict(), "suggestions": [vars(each) for each in suggested]})
         return
     if used.since is None:
         say("Nothing has been searched for or saved here yet.")

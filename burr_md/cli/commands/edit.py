@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from burr_md.cards import editing
+from burr_md.cards.reading import as_card
 from burr_md.cli import card_options as options
 from burr_md.cli.card_output import card_json, label
 from burr_md.cli.editor import chosen_editor, open_in
@@ -39,7 +40,7 @@ def edit(
     if {title, body, append, pin, replace, with_text} == {None} and not any(properties.values()):
         editor = chosen_editor("give --title, --body or --append")
         editing.require_version(find_note(store, card).note, if_version)
-        edited = open_in(editor, store, card)
+        edited = as_card(open_in(editor, store, card))
     else:
         body, append, with_text = (
             None if text is None else long_text(text) for text in (body, append, with_text)

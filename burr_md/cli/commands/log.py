@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Annotated
 
 from burr_md.changes import log as history
@@ -32,7 +31,7 @@ def log(
 
 
 def entry_json(entry: Entry) -> dict[str, object]:
-    entry = replace(entry, branch=None) if (entry.branch or "").startswith(DETACHED) else entry
+    entry = entry._replace(branch=None) if (entry.branch or "").startswith(DETACHED) else entry
     return {
         "rev": entry.short_rev,
         **{k: getattr(entry, k) for k in ("time", "summary", "outside", "branch", "ids")},

@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
-from typing import Literal, NamedTuple
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
 
 from burr_md.text.dates import timestamp
 from burr_md.text.encoding import well_formed
@@ -14,8 +14,7 @@ from burr_md.text.wording import one_line
 Kind = Literal["command", "undo", "redo", "outside", "switch", "start", "purge"]
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """`token` names the change for good, whereas `rev` changes if a purge rewrites history.
 
     A `switch` is what a change of branch did to the files; a `start` is what burr found or set up at first.
@@ -27,11 +26,16 @@ class Entry:
     ids: tuple[str, ...] = ()
     reverts: str | None = None  # the token of the change that this one reverses
     project: str | None = None  # in the home store, the project that the command was run from
-    renamed: Mapping[str, str] = field(default_factory=dict, hash=False)  # ids that a move changed
-    token: str = field(default_factory=lambda: os.urandom(8).hex())
-    time: str = field(default_factory=timestamp)
+    renamed: Mapping[str, str] = MappingProxyType({})  # ids that a move changed
+    token: str = ""
+    time: str = ""
     rev: str = ""
     parent: str = ""
+
+    @classmethod
+    def new(cls, *facts: Any, **more: Any) -> "Entry":
+        """A change that is made now."""
+        return cls(*facts, **{"token": os.urandom(8).hex(), "time": timestamp(), **more})
 
     @property
     def short_rev(self) -> str:
@@ -57,7 +61,7 @@ class Entry:
             if (name := label.removeprefix("Burr-").lower()) in _TRAILERS:
                 with suppress(ValueError, TypeError):
                     facts[name] = tuple(json.loads(value)) if name == "ids" else json.loads(value)
-        return cls(summary, rev=rev, parent=parent, **facts)  # type: ignore[arg-type]
+        return cls.new(summary, rev=rev, parent=parent, **facts)
 
 
 class Applied(NamedTuple):
@@ -79,4 +83,4 @@ def with_standing(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bool]]:
         yield entry, standing
 
 
-_TRAILERS = [item.name for item in fields(Entry) if item.name not in ("summary", "rev", "parent")]
+_TRAILERS = [name for name in Entry._fields if name not in ("summary", "rev", "parent")]

@@ -1,7 +1,6 @@
 """Rewriting history without a note's past, for when a secret has got into it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from burr_md.store.history.describe import filed
 from burr_md.store.history.entry import Entry
@@ -63,8 +62,8 @@ class _Erasure:
             for title in self._titles:
                 summary = summary.replace(title, '"(purged)"')
             if entry.ids == (self._ids_then.get(entry.rev),):  # nothing of it is left to undo
-                entry = replace(entry, kind="purge", reverts=None)
-            yield replace(entry, summary=summary), list(deletions_first(blobs))
+                entry = entry._replace(kind="purge", reverts=None)
+            yield entry._replace(summary=summary), list(deletions_first(blobs))
 
     def _renamed(self, path: str) -> str:
         parts = [(part.removesuffix(".md"), ".md" * part.endswith(".md")) for part in path.split("/")]

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from burr_md.errors import StaleError
 from burr_md.notices import notify, track
@@ -123,7 +122,7 @@ class Recorder:
         updates = [
             (path, change.contents.get(blob or "", blob)) for path, blob in deletions_first(change.blobs)
         ]
-        entry = self._commit(replace(change.entry, branch=self._branch), track("Recording", updates))
+        entry = self._commit(change.entry._replace(branch=self._branch), track("Recording", updates))
         self._require_undoable(change)
         self._mark(after)
         return entry
@@ -183,7 +182,7 @@ class Recorder:
             elif self._switched():
                 kind, summary = "switch", f"switch to {self._branch}: {summary}"
             self._commit(
-                Entry(summary, kind, self._branch, ids, renamed=renamed), self._contents(paths, snapshot)
+                Entry.new(summary, kind, self._branch, ids, renamed=renamed), self._contents(paths, snapshot)
             )
         self._mark(snapshot)
 

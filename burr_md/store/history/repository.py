@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 from datetime import datetime
 from itertools import chain, takewhile
 from pathlib import Path
@@ -76,7 +75,7 @@ class History:
     def commit(self, entry: Entry, updates: Iterable[Update]) -> Entry:
         parent = self.head()
         self._import(_commit_stream(entry, updates, parent))
-        return replace(entry, rev=self.head(), parent=parent)
+        return entry._replace(rev=self.head(), parent=parent)
 
     def rewrite(self, commits: Iterable[tuple[Entry, Iterable[Update]]]) -> None:
         """Replace all of history with `commits`, oldest first, and erase what only the old one held."""

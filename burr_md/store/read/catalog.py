@@ -17,18 +17,24 @@ from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
 from burr_md.store.notes.opening import parse_notes
 
-VERSION = 7  # raise this whenever the tables change, or the same bytes would give other facts
+VERSION = 8  # raise this whenever the tables change, or the same bytes would give other facts
 
 _SCHEMA = """
     PRAGMA page_size = 16384;  -- a catalog is copied page by page
-    -- `name` is a `name_key`. The columns from `claimed_id` to `archived` are NULL for a file that is not a note.
-    CREATE TABLE files (path UNIQUE, folder, name, blob, facts, is_marked, claimed_id, kind, title, heading, archived);
+    CREATE TABLE folder_ids (id INTEGER PRIMARY KEY, path UNIQUE);  -- of the folders that have files
+    -- `folder` is an id and `name` a `name_key`.
+    -- The columns from `claimed_id` to `archived` are NULL for a file that is not a note.
+    CREATE TABLE files (
+        path UNIQUE, folder INTEGER, name, blob, facts, is_marked, claimed_id, kind, title, heading, archived);
     CREATE INDEX files_by_folder ON files (folder, claimed_id, archived);
     CREATE INDEX files_by_name ON files (name);
     CREATE INDEX files_by_blob ON files (blob);
     CREATE INDEX files_by_id ON files (claimed_id);
     CREATE INDEX marked_files ON files (is_marked) WHERE is_marked;
     CREATE INDEX archived_files ON files (archived) WHERE archived;
+    CREATE TABLE shared_ids (id PRIMARY KEY) WITHOUT ROWID;  -- those that several files claim
+    CREATE TRIGGER sharing BEFORE INSERT ON files WHEN EXISTS (SELECT 1 FROM files WHERE claimed_id = new.claimed_id)
+        BEGIN INSERT OR IGNORE INTO shared_ids VALUES (new.claimed_id); END;
     -- These go by content, so a move leaves them alone.
     CREATE TABLE links (blob, position, line, kind, target, name, PRIMARY KEY (blob, position)) WITHOUT ROWID;
     CREATE INDEX links_by_name ON links (name);
@@ -38,6 +44,7 @@ _SCHEMA = """
     CREATE TABLE folders (path, names, stamps, subfolders, stamp);
     CREATE TABLE summary AS SELECT '0' AS digest;
 """
+IN_FOLDER = "folder = (SELECT id FROM folder_ids WHERE path = ?)"
 _CONTENT_TABLES = Parsed._fields[1:]
 
 # Given a path and its blob id, this returns the bytes, or raises StaleError if they are no longer there.
@@ -89,7 +96,7 @@ class Catalog:
     def changed(self, blobs: Iterable[tuple[str, str | None]], read: Source) -> "Catalog":
         """This catalog with some paths given a new blob id or, by None, removed. Only new content is `read`."""
         self.db.backup((after := Catalog(self.in_place)).db)
-        after.digest, dropped, waiting = self.digest, [], deque[tuple[str, str]]()
+        after.digest, dropped, left, waiting = self.digest, [], set(), deque[tuple[str, str]]()
 
         def new_contents() -> Iterator[bytes]:
             for path, blob in blobs:
@@ -97,6 +104,7 @@ class Catalog:
                     after.rows("DELETE FROM files WHERE path = ?", os.fsencode(path))
                     after.digest ^= names.digest_of(path, old.blob)
                     dropped.append([old.blob])
+                    left.add(os.fsencode(names.folder_of(path)))
                 if blob and not names.is_note_name(path):
                     after._add(path, blob, None)
                 elif blob and blob in self._known:
@@ -112,6 +120,9 @@ class Catalog:
         for table in _CONTENT_TABLES:
             unused = "blob = ?1 AND NOT EXISTS (SELECT 1 FROM files WHERE blob = ?1)"
             after.db.executemany(f"DELETE FROM {table} WHERE {unused}", dropped)
+        empty = "path = ? AND NOT EXISTS (SELECT 1 FROM files WHERE folder = id)"
+        after.db.executemany(f"DELETE FROM folder_ids WHERE {empty}", zip(left))
+        after.rows("DELETE FROM shared_ids WHERE (SELECT count(*) FROM files WHERE claimed_id = id) < 2")
         after.rows("UPDATE summary SET digest = ?", str(after.digest))
         after.db.commit()
         return after
@@ -119,6 +130,9 @@ class Catalog:
     def save(self, file: Path, folders: Iterable[tuple[object, ...]]) -> None:
         with closing(sqlite3.connect(file)) as db, db:
             db.executescript("PRAGMA journal_mode = 0; PRAGMA synchronous = 0; PRAGMA secure_delete = 1")
+            db.execute(
+                "PRAGMA cache_size = 8"
+            )  # the pages only pass through, and filling a cache doubles the time
             self.db.backup(db)
             db.execute("DELETE FROM folders")
             db.executemany("INSERT INTO folders VALUES (?, ?, ?, ?, ?)", folders)
@@ -133,11 +147,19 @@ class Catalog:
         if parsed and not facts.skipped:
             titles = map(names.searchable, (title_of_note(path, facts, self.in_place), facts.heading))
             note = (claimed_id(path, facts), kind_of_note(path, facts), *titles, facts.archived)
-        place = (os.fsencode(path), os.fsencode(names.folder_of(path)), names.name_key(path))
+        place = (os.fsencode(path), self._folder_id(os.fsencode(names.folder_of(path))), names.name_key(path))
         self._insert("files", *place, blob, marshal.dumps(tuple(facts)), facts.is_marked, *note)
         for table, rows in zip(_CONTENT_TABLES, tables, strict=True):
             for position, row in enumerate(rows):
                 self._insert(table, blob, position, *row)
+
+    def _folder_id(self, path: bytes) -> int | None:
+        known = self.db.execute("SELECT id FROM folder_ids WHERE path = ?", [path]).fetchone()
+        return (
+            known[0]
+            if known
+            else self.db.execute("INSERT INTO folder_ids (path) VALUES (?)", [path]).lastrowid
+        )
 
     def _insert(self, table: str, *values: object) -> None:
         self.db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", values)

@@ -9,7 +9,7 @@ from itertools import count
 
 from burr_md.store.layout import names
 from burr_md.store.layout.names import CARDS, base_name, folder_of, id_in_name, without_extension
-from burr_md.store.read.catalog import Catalog, File
+from burr_md.store.read.catalog import IN_FOLDER, Catalog, File
 
 
 class Nesting:
@@ -60,8 +60,8 @@ class Nesting:
 
     def _find_card_folders(self) -> dict[str, str | None]:
         """Each folder that has files in or below it, with the id that the note `<folder>.md` claims."""
-        beside = "(SELECT claimed_id FROM files WHERE path = CAST(here.folder || '.md' AS BLOB))"
-        rows = self._catalog.rows(f"SELECT folder, {beside} FROM (SELECT DISTINCT folder FROM files) AS here")
+        beside = "(SELECT claimed_id FROM files WHERE path = CAST(here.path || '.md' AS BLOB))"
+        rows = self._catalog.rows(f"SELECT path, {beside} FROM folder_ids AS here")
         found = {os.fsdecode(folder): note_id for folder, note_id in rows if folder.startswith(b"cards/")}
         for folder in list(found):
             while (folder := folder_of(folder)) != CARDS and folder not in found:
@@ -76,8 +76,7 @@ class Nesting:
             is_misnamed = id_in_name(base_name(stem)) != file.claimed_id
             return not file.facts.id, is_misnamed, stem not in self._card_folders, len(file.path), file.path
 
-        shared = "SELECT claimed_id FROM files GROUP BY 1 HAVING count(claimed_id) > 1"
-        for (note_id,) in self._catalog.rows(shared):
+        for (note_id,) in self._catalog.rows("SELECT id FROM shared_ids ORDER BY id"):
             for file in sorted(self._claimants(note_id), key=weakness):
                 if self.key_by_id.setdefault(note_id, file.path) != file.path:
                     self._assign(file.path, None)
@@ -111,7 +110,7 @@ class Nesting:
         # The plus sign keeps SQLite to the index of names, since a folder may have thousands of files.
         values = (names.name_key(exact := f"{folder}/{stem}.md"), os.fsencode(folder), os.fsencode(exact))
         notes = self._catalog.files(
-            "name = ? AND +folder = ? AND kind NOT NULL ORDER BY path != ?, path", *values
+            f"name = ? AND +{IN_FOLDER} AND kind NOT NULL ORDER BY path != ?, path", *values
         )
         return next((each for each in notes if names.link_name(each.path) == names.link_name(exact)), None)
 
@@ -122,7 +121,7 @@ class Nesting:
 
     def _add_folder_cards(self) -> None:
         """A folder that no file owns is a card if a note lies in it, or in a folder below it that none owns."""
-        holds_note = "folder = ? AND claimed_id NOT NULL LIMIT 1"
+        holds_note = f"{IN_FOLDER} AND claimed_id NOT NULL LIMIT 1"
         for folder in sorted(self._card_folders):
             if self._catalog.in_place and folder_of(self.owners.get(folder, "")) == folder:
                 self._add_folder_card(folder_of(folder))

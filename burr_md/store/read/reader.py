@@ -12,7 +12,7 @@ from burr_md.notices import track
 from burr_md.store.layout import disk, names, seals
 from burr_md.store.layout.roots import Roots
 from burr_md.store.layout.stamps import stamp_of
-from burr_md.store.read.catalog import VERSION, Catalog
+from burr_md.store.read.catalog import IN_FOLDER, VERSION, Catalog
 from burr_md.store.read.scan import Folder, Scan
 from burr_md.store.read.snapshot import Snapshot
 
@@ -86,7 +86,7 @@ class Reader:
         for path in scan.folders.keys() | self._folders.keys():
             if (now := scan.folders.get(path, Folder())) is not (known := self._folders.get(path, Folder())):
                 stamps, old_stamps = now.files(path), known.files(path)
-                query = "SELECT path, blob FROM files WHERE folder = ?"
+                query = f"SELECT path, blob FROM files WHERE {IN_FOLDER}"
                 rows = self._snapshot.catalog.rows(query, os.fsencode(path))
                 blobs = {os.fsdecode(file): blob for file, blob in rows}
                 yield from ((file, None) for file in blobs.keys() - stamps.keys())

@@ -31,7 +31,7 @@ class Folder(NamedTuple):
         return dict(zip(_paths(path, self.names), array("q", self.stamps), strict=True))
 
     def below(self, path: str) -> list[str]:
-        return _paths(path, self.subfolders)
+        return _paths(path, self.subfolders) if self.subfolders else []
 
     def outdated(self) -> Self:
         return self._replace(stamp=NO_STAMP)

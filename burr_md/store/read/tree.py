@@ -8,7 +8,7 @@ from burr_md.store.layout import names
 from burr_md.store.layout.names import CARDS, base_name, folder_of, without_extension
 from burr_md.store.notes.facts import Facts, kind_of_note, title_of_note
 from burr_md.store.notes.order import in_order
-from burr_md.store.read.catalog import Catalog
+from burr_md.store.read.catalog import IN_FOLDER, Catalog
 from burr_md.store.read.nesting import Nesting
 
 OUTSIDE_CARDS = "path < CAST('cards/' AS BLOB) OR path >= CAST('cards0' AS BLOB)"  # `0` follows `/`
@@ -138,7 +138,7 @@ class Tree:
         return self.where(OUTSIDE_CARDS)
 
     def children_of(self, card: Note) -> list[Note]:
-        inside = (note for folder in card.folders for note in self.where("folder = ?", os.fsencode(folder)))
+        inside = (note for folder in card.folders for note in self.where(IN_FOLDER, os.fsencode(folder)))
         with_folders = filter(None, map(self.with_key, self.nesting.children_with_folders.get(card.key, ())))
         return in_order([*(note for note in inside if not note.folders), *with_folders])
 

@@ -4,7 +4,6 @@ The commit is built and signed in a scratch index and object folder, so a failur
 """
 
 import os
-import tempfile
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -101,6 +100,8 @@ def _draft(
     checkout: Checkout, parent: str, paths: list[bytes], message: str, environment: dict[str, str]
 ) -> tuple[str, bytes]:
     """The commit's id and a pack of its new objects; or nothing, if it would change nothing."""
+    import tempfile
+
     with tempfile.TemporaryDirectory() as scratch:
         (Path(scratch) / "objects/info").mkdir(parents=True)
         (Path(scratch) / "objects/info/alternates").write_bytes(os.fsencode(checkout.common_dir / "objects"))

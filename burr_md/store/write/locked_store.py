@@ -5,7 +5,6 @@ Everything that changes a store's files ends in `LockedStore._write`.
 
 import os
 from contextlib import suppress
-from dataclasses import replace
 
 from burr_md.errors import BurrError, StaleError
 from burr_md.notices import notify
@@ -65,7 +64,7 @@ class LockedStore:
         renamed = renamed_ids(plan.before, after, plan.moves)
         ids = ids_of(touched_notes(with_later_ids(plan.before, renamed), after, plan.changed_paths()))
         project = self._layout.project_key() if self._layout.is_home else None
-        entry = replace(entry, branch=self._branch, ids=ids, project=project, renamed=renamed)
+        entry = entry._replace(branch=self._branch, ids=ids, project=project, renamed=renamed)
         self._write(plan, entry, after)
         if self.recorder is None:
             self._layout.say_once(f"Saved. {no_history(self._layout).cause} It will catch up when it can be.")
@@ -83,14 +82,14 @@ class LockedStore:
         """This file is private to the clone, so the plan is made on a snapshot that pretends to track it."""
         tracked = [] if old is None else [(names.CLONE_CONFIG, names.blob_id(old))]
         plan = Plan(now.after(tracked, lambda *_: old or b""), writes={names.CLONE_CONFIG: new})
-        self._write(plan, Entry("change this clone's settings"), None)
+        self._write(plan, Entry.new("change this clone's settings"), None)
         self._journal.clear()
 
     def purge(self, note_id: str, now: Snapshot) -> dict[str, bytes]:
         """Erase a note's past, and return it by blob id. If burr is killed, the journal has the next command finish."""
         if self.recorder is None:
             raise no_history(self._layout)
-        entry = Entry(f"purge the past of {note_id}", "purge", self._branch, (note_id,))
+        entry = Entry.new(f"purge the past of {note_id}", "purge", self._branch, (note_id,))
         self._write(Plan(now), entry, None)
         erased = self._finish_purge(self.recorder, entry, now)
         self._journal.clear()
@@ -126,7 +125,7 @@ class LockedStore:
         if plan:
             now = plan.result()
             summary = describe(plan.before, now, plan.changed_paths())[0]
-            self._write(plan, Entry(summary, "outside", self._branch), now)
+            self._write(plan, Entry.new(summary, "outside", self._branch), now)
         for save in saves:
             save.mark_taken()
         for notice in notices:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from burr_md.errors import StaleError
@@ -13,14 +12,18 @@ from burr_md.store.layout.names import blob_id, is_note_name, kind_of
 from burr_md.store.read.snapshot import Snapshot
 
 
-@dataclass
 class Plan:
     """Files are deleted, then moved, then written. A file may be moved and then written at its new path."""
 
-    before: Snapshot
-    deletes: set[str] = field(default_factory=set)
-    moves: dict[str, str] = field(default_factory=dict)
-    writes: dict[str, bytes] = field(default_factory=dict)
+    def __init__(
+        self,
+        before: Snapshot,
+        deletes: set[str] | None = None,
+        moves: dict[str, str] | None = None,
+        writes: dict[str, bytes] | None = None,
+    ) -> None:
+        self.before = before
+        self.deletes, self.moves, self.writes = deletes or set(), moves or {}, writes or {}
 
     def __bool__(self) -> bool:
         return bool(self.deletes or self.moves or self.writes)

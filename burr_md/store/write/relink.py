@@ -1,7 +1,6 @@
 """The last step of planning a change: rewriting the links that it would break."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from burr_md.errors import EncodingError
@@ -49,7 +48,7 @@ def keep_links(plan: Plan, future_folder: Callable[[str], str], titles: Titles) 
             data, number = relinked(data, source, retargeter, titles, addresses)
             writes |= {here: data} if number else {}
             total += number
-    return (replace(plan, writes=writes), total) if total else (plan, 0)
+    return (Plan(plan.before, plan.deletes, plan.moves, writes), total) if total else (plan, 0)
 
 
 def _suspects(plan: Plan, future_folder: Callable[[str], str], titles: Titles) -> dict[str, set[Address]]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +14,9 @@ class Made(NamedTuple):
     token: str  # of the entry in history
 
 
-@dataclass
 class _Call:
-    is_cancelled: Callable[[], bool]
-    made: list[Made]
-    has_written: bool = False
+    def __init__(self, is_cancelled: Callable[[], bool], made: list[Made]) -> None:
+        self.is_cancelled, self.made, self.has_written = is_cancelled, made, False
 
 
 _call: ContextVar[_Call | None] = ContextVar("call", default=None)

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -82,7 +81,7 @@ class Writer:
             yield
         finally:
             project = layout.project_key() if layout.is_home else None
-            entry = Entry(
+            entry = Entry.new(
                 f"edit {quoted(note.title)}", "command", branch_of(layout.checkout), (note.id,), None, project
             )
             with self._explaining_failures(), self._locked(claim=(entry, note.path or "")):
@@ -166,7 +165,7 @@ class Writer:
                 self._layout.roots, [*plan.moves.values(), *plan.writes.keys() - plan.overwritten]
             )
         change.result, change.entry = store.apply(
-            plan, Entry(change.summary, change.kind, reverts=change.reverts)
+            plan, Entry.new(change.summary, change.kind, reverts=change.reverts)
         )
         change.moved = plan.moves
         if change.kind == "command":
@@ -182,7 +181,9 @@ class Writer:
             return False
         try:
             self._layout.make_private_folder(state)
-            tempfile.TemporaryFile(dir=state / "history" if (state / "history").is_dir() else state).close()
+            folder = state / "history" if (state / "history").is_dir() else state
+            (trial := folder / f"{os.urandom(4).hex()}.tmp").touch(exist_ok=False)
+            trial.unlink(missing_ok=True)
         except (OSError, BurrError):
             return False
         return True

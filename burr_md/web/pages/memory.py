@@ -1,6 +1,7 @@
 from burr_md.finding import Found, each_once
 from burr_md.memory import browsing
 from burr_md.memory.evidence import uses_of
+from burr_md.memory.kinds import kinds_named
 from burr_md.memory.records import record_of
 from burr_md.memory.scope import PARTS
 from burr_md.store.read.properties import tags_of
@@ -15,11 +16,9 @@ _AS_SECTIONS = 300_000  # bytes
 
 def listing(visit: Visit) -> View:
     kind = visit.text("kind") if visit.text("kind") in _KINDS else _KINDS[0]
-    every = browsing.notes_in_memory(
-        visit.nearest, {name for each in _KINDS for name in browsing.kinds_named(each)}
-    )
+    every = browsing.notes_in_memory(visit.nearest, {name for each in _KINDS for name in kinds_named(each)})
     every = each_once(every)
-    by_kind = {each: [f for f in every if f.note.kind in browsing.kinds_named(each)] for each in _KINDS}
+    by_kind = {each: [f for f in every if f.note.kind in kinds_named(each)] for each in _KINDS}
     start = visit.start(len(by_kind[kind]), _AT_ONCE)
     rows = [_facts(found) for found in by_kind[kind][start : start + _AT_ONCE]]
     counts = {each: len(notes) for each, notes in by_kind.items()}

@@ -6,7 +6,7 @@ from burr_md.cards.filters import Filters
 from burr_md.errors import BurrError, InputError
 from burr_md.finding import Found, each_once
 from burr_md.index.terms import terms
-from burr_md.memory.browsing import kinds_named
+from burr_md.memory.kinds import kinds_named
 from burr_md.recall.search import Hit, look_up
 from burr_md.recall.snippets import highlights
 from burr_md.store.notes.order import by_name

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 import burr_md
+from burr_md.cards import outlines
 from burr_md.store.notes import opening
 from burr_md.store.read import reader
 from tests.support import settle, shape, titles, write
@@ -108,3 +109,27 @@ def test_a_name_that_is_not_valid_text_is_still_a_card(store, cards):
     settle(store)
     again = burr_md.open_store()
     assert len(burr_md.search(again, "apple")) == len(burr_md.find(again, "th")) == len(shape(again)) == 1
+
+
+def test_no_query_of_a_read_goes_through_all_files_for_each_folder(store, cards):
+    def steps(folders):
+        for number in range(folders):
+            write(cards / f"{number}/note.md", f"Note {number}\n")
+        settle(store)
+        fresh, counted = burr_md.open_store(), []
+        fresh.reader.look().catalog.db.set_progress_handler(lambda: counted.append(1), 10)
+        assert outlines.page(fresh, None, 1, "active", bodies=False).outline.active_descendants == 2 * folders
+        return len(counted)
+
+    few = steps(50)
+    assert 0 < steps(200) < 5 * few
+
+
+def test_a_catalog_forgets_a_folder_that_is_emptied_and_an_id_that_is_no_longer_shared(store, cards):
+    for name in ("kept/a.md", "gone/a.md"):
+        write(cards / name, "---\nid: 0badc0de\n---\n")
+    assert store.refresh().catalog.rows("SELECT id FROM shared_ids") == [("0badc0de",)]
+    (cards / "gone/a.md").unlink()
+    after = store.refresh().catalog
+    assert after.rows("SELECT id FROM shared_ids") == []
+    assert [path for (path,) in after.rows("SELECT path FROM folder_ids") if b"/" in path] == [b"cards/kept"]
