@@ -9,10 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 import burr_md
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
+
+
+def first_and_slow(values):
+    """Parameters of which the quick run takes only the first."""
+    first, *rest = values
+    return [first, *(pytest.param(each, marks=pytest.mark.slow) for each in rest)]
 
 
 def git(folder, *args, check=True, binary=False):

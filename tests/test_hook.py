@@ -39,6 +39,7 @@ def troubles():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "bad",
     [

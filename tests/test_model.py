@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 import burr_md
-from tests.support import files
+from tests.support import files, first_and_slow
 
 TITLES = ["Bugs", "bugs", "no", "1.10", "a/b", "缓存", "🎉", "KeyError: 'uid'", "x" * 200, "two\nlines"]
 BODIES = ["", "Plain.", "  indented\n\n", "---\nrule\n---", "one\r\ntwo"]
@@ -82,7 +82,7 @@ def act(rng, store, root):
         parent.children.remove(node)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", first_and_slow(range(8)))
 def test_the_store_agrees_with_the_model_and_undoing_everything_restores_every_byte(store, seed):
     rng, root = random.Random(seed), Node("", "burr")
     at_first = files(store)
@@ -115,7 +115,7 @@ def test_the_store_agrees_with_the_model_and_undoing_everything_restores_every_b
     assert files(store) == at_first
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", first_and_slow(range(4)))
 def test_undoing_everything_works_around_a_hand_edit_that_stays(store, seed):
     """With a later edit in the store, no undo can simply return to an earlier state."""
     rng, root = random.Random(100 + seed), Node("", "burr")

@@ -216,6 +216,7 @@ def test_what_only_looks_like_a_secret_is_left_alone(text):
     assert redacted(text) == text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "unit",
     [

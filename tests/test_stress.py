@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import stress
 from benchmarks.teams import branches, homes
+from tests.support import first_and_slow
 
 # The stress script forks, which Python warns of in a test runner that has threads.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -17,6 +18,7 @@ def test_sudden_death_leaves_every_change_whole_or_absent():
     assert stress.sudden_deaths(30).keys() <= {"killed before it landed", "killed after it landed"}
 
 
+@pytest.mark.slow
 def test_no_editors_save_is_lost():
     tally = stress.beside_editors(600)
     assert (tally["lost"], tally["saves"], tally["rounds of commands done"] > 0) == (0, 600, True)
@@ -26,8 +28,8 @@ def test_damaged_history_costs_no_note():
     assert stress.damaged_history(every=7).keys() == {"set aside", "harmless"}
 
 
-@pytest.mark.parametrize("in_place", [False, True])
-@pytest.mark.parametrize("operation", ["merge", "rebase"])
+@pytest.mark.parametrize("in_place", first_and_slow([False, True]))
+@pytest.mark.parametrize("operation", first_and_slow(["merge", "rebase"]))
 def test_random_branches_end_as_the_model_says_or_are_reported(operation, in_place):
     tally = branches.merge_pairs(5, len(operation) + 2 * in_place, operation, in_place=in_place)
     assert {"git stopped", "agreeing, as the model says"} <= tally.keys() <= branches.GOOD

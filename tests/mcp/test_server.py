@@ -6,6 +6,8 @@ import signal
 import subprocess
 import threading
 
+import pytest
+
 import burr_md
 from burr_md.mcp.server import _guarded
 from burr_md.mcp.tools import Tools
@@ -117,6 +119,7 @@ def test_ctrl_c_ends_the_server_while_its_input_is_still_open(store):
         assert server.wait(10) == -signal.SIGINT
 
 
+@pytest.mark.slow
 def test_a_long_lived_server_keeps_no_outdated_tree(store, cards):
     for number in range(1500):
         write(cards / f"{number % 10}/{number}.md", f"---\nid: {0xA0000000 + number:x}\n---\napple\n")

@@ -59,6 +59,7 @@ def test_all_else_equal_this_repositorys_playbook_is_first(store, tmp_path, quer
         assert burr_md.search(each, query)[0].id == own
 
 
+@pytest.mark.slow
 def test_recall_on_the_development_data_meets_its_targets():
     rows = read_rows(ROOT / "benchmarks/data/development/recall-1.jsonl")
     stored, missed = sum(row["stored"] for row in rows), measure_recall(rows)

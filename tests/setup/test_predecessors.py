@@ -53,6 +53,7 @@ def test_burrow_is_imported_once_and_retired_until_uninstall(repo, burrow, burr)
     assert host_files(repo) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [["--yes"], []])
 def test_the_cards_reach_git_and_burr_memorys_records_do_not(repo, home, burr_memory, burr, first):
     before = host_files(repo / ".claude", repo / ".codex")

@@ -185,6 +185,7 @@ def test_a_damaged_history_is_set_aside_and_reported(store, notices, damage):
     assert str(aside) in notices[0]
 
 
+@pytest.mark.slow
 def test_history_packs_itself(store):
     card = burr_md.add(store, "Counter")
     for number in range(500):

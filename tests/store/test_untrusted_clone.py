@@ -42,6 +42,7 @@ def test_a_linked_store_is_refused(repo, outside, burr):
         assert ".burr is" in burr.refuses(*command)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

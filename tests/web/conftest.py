@@ -12,6 +12,13 @@ _BROWSERS = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
     program = next(filter(None, map(shutil.which, _BROWSERS)), None)

@@ -14,7 +14,7 @@ from burr_md.hosts import NAMES
 from burr_md.setup.wiring import texts
 from burr_md.setup.wiring.installs import recording
 from burr_md.text.json_file import parse_json
-from tests.support import Burr, commit, git, host_files, write
+from tests.support import Burr, commit, first_and_slow, git, host_files, write
 
 EVERY = [part for name in NAMES for part in ("--host", name)]
 THEIR_HOOK = {"hooks": [{"type": "command", "command": "./lint.sh"}]}
@@ -41,7 +41,7 @@ def theirs(repo, home):
 
 
 @pytest.mark.parametrize("command", ["init", "global"])
-@pytest.mark.parametrize("crowded", [False, True])
+@pytest.mark.parametrize("crowded", first_and_slow([True, False]))
 def test_twice_is_once_and_uninstall_gives_back_every_byte(request, repo, home, burr, command, crowded):
     if crowded:
         request.getfixturevalue("theirs")
@@ -119,6 +119,7 @@ def test_a_hook_finds_burr_off_the_path_and_is_silent_without_it(repo, home, bur
     assert fire("two") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -183,6 +184,7 @@ def test_links_are_followed_inside_the_project_and_never_out_of_it(repo, tmp_pat
     assert [*(tmp_path / "outside").iterdir(), *(repo / ".git/hooks").glob("plugins")] == []
 
 
+@pytest.mark.slow
 def test_uninstall_minds_other_worktrees_and_follows_a_moved_project(repo, theirs, tmp_path, burr):
     before = host_files(repo)
     burr("init", "--host", "claude", "--host", "cursor")
@@ -195,6 +197,7 @@ def test_uninstall_minds_other_worktrees_and_follows_a_moved_project(repo, their
     assert host_files((tmp_path / "moved").rename(repo)) == before
 
 
+@pytest.mark.slow
 def test_the_launcher_passes_over_an_installation_that_is_gone(repo, home, burr):
     for command in ("global", "init"):
         burr(command, "--host", "pi")
@@ -274,6 +277,7 @@ def test_the_first_releases_wiring_is_brought_forward_or_taken_out(store, repo, 
     assert host_files(repo) == (wired if command == "update" else bare)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "content",
     ["{}\n", '{"version": 1}', '{"version": 1, "hooks": {}}', '{"hooks": {"stop": [{"command": "./a.sh"}]}}'],
@@ -288,6 +292,7 @@ def test_the_version_of_a_hooks_file_stays_only_if_it_was_the_users(repo, burr, 
     assert not (repo / ".github").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host", "name", "content", "reason"),
     [

@@ -8,7 +8,7 @@ import burr_md
 from benchmarks.links.trial import trial
 from burr_md.cards.tidy import tidy
 from burr_md.store.write import change
-from tests.support import texts, write
+from tests.support import first_and_slow, texts, write
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def generated(folder, seed):
 
 
 @pytest.mark.parametrize("in_place", [True, False])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", first_and_slow(range(4)))
 def test_every_link_survives_random_moves_and_undo_gives_the_original_bytes(tmp_path, seed, in_place):
     outcome = trial(
         generated(tmp_path / "notes", seed), tmp_path / "project", in_place=in_place, steps=12, seed=seed

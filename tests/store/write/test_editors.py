@@ -133,6 +133,7 @@ def test_a_save_during_the_archiving_of_500_cards_is_kept(store, cards):
     assert paths[321].read_text().endswith("archived: true\n---\nText\nSaved\n")
 
 
+@pytest.mark.slow
 def test_a_loop_that_appends_beside_60_commands_loses_no_line(store, card):
     done, made = threading.Event(), []
 

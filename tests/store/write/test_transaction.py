@@ -75,6 +75,7 @@ def dies_at_step(step, action):
     return bool(status)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "action",
     [
@@ -105,6 +106,7 @@ def test_a_command_killed_at_any_step_is_whole_or_absent_and_can_be_undone(store
     assert not any(entry.outside for entry in log(store))
 
 
+@pytest.mark.slow
 def test_a_purge_that_is_killed_at_any_step_is_finished_by_the_next_command_or_never_began(store):
     card = burr_md.add(store, "Card")
     for step in itertools.count():
