@@ -5,10 +5,9 @@ It runs twice for each tool call, so it loads no Typer, and nothing else before 
 
 import json
 import os
-import signal
 import sys
 from contextlib import suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from burr_md.errors import BurrError
 from burr_md.hosts import host_named, sender_of
@@ -16,6 +15,11 @@ from burr_md.hosts.events import Event, Reply
 from burr_md.notices import Collector, listening
 from burr_md.runtime import traces
 from burr_md.runtime.dispatch import HostSession
+
+if TYPE_CHECKING:
+    import signal
+else:  # the same functions, without the enums that `signal` spends half a millisecond making
+    import _signal as signal
 
 PATIENCE = 1.5  # seconds; Python's own start must fit in the rest of two
 PAYLOAD_LIMIT = 16 * 1024 * 1024
@@ -37,7 +41,7 @@ class _Hook:
                 pass
             raise BurrError("The payload is larger than 16 MB.")
         try:
-            self._payload = json.loads(data.decode("utf-8-sig", "replace"))
+            self._payload = json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
             self._name = sender_of(self._name, self._payload)
             host = host_named(self._name)
             events = list(host.events(self._payload))

@@ -25,7 +25,8 @@ def diverging(project: Project) -> dict[str, Task]:
         burr_md.move(store, *leaves[-20:][number * 10 :][:7], to=parents[2 + number])
         for leaf in leaves[-20:][(1 - number) * 10 :][:8]:
             burr_md.edit(store, leaf, append=f"Seen by {name}.")
-        for title in "abcd":
+        burr_md.edit(store, leaves[0], fields={name: "yes"})  # neighbouring lines, at which git must stop
+        for title in "abc":
             burr_md.add(store, f"{name} {title}", parent=parents[1 - number])
         commit(folder)
 

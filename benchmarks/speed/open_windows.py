@@ -13,7 +13,7 @@ from benchmarks.speed.timing import Task, Timing, peak_megabytes
 from benchmarks.speed.work import BURR
 from tests.lsp.editor import Editor
 
-_POLL, _POLLS = 0.7, 50  # as `follow.js` asks
+_POLL = 0.7  # as `follow.js` asks
 
 
 @contextmanager
@@ -41,7 +41,7 @@ def editing(vault: Path) -> Iterator[dict[str, Task]]:
         }
 
 
-def idle_page(vault: Path) -> dict[str, Timing]:
+def idle_page(vault: Path, polls: int) -> dict[str, Timing]:
     """The server's processor time for each second that a page is open. Linux only."""
     with subprocess.Popen(
         [BURR, "dashboard", "--port", "0"], cwd=vault, stdout=subprocess.PIPE, text=True
@@ -61,7 +61,7 @@ def idle_page(vault: Path) -> dict[str, Timing]:
             page = HTTPConnection(re.search(r"http://([\d.:]+)", server.stdout.readline())[1])
             poll(3)
             before, started = used(), time.perf_counter()
-            poll(_POLLS)
+            poll(polls)
             share = (used() - before) / (time.perf_counter() - started)
             return {"in place: a second of an idle page": Timing(share, peak_megabytes(server.pid))}
         finally:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.speed.corpus import QUERIES, Card
-from benchmarks.speed.timing import Task, timed
+from benchmarks.speed.timing import Task, Timing, one_after_another, timed
 
 
 def query(number: int) -> str:
@@ -28,11 +28,16 @@ def burrow(checkout: Path, folder: Path, cards_file: Path) -> dict[str, Task]:
     }
 
 
-def baseline(program: Path, folder: Path, cards_file: Path) -> dict[str, Task]:
+def build_baseline(program: Path, folder: Path, cards_file: Path) -> dict[str, Timing]:
     """Another installation of burr, such as the last release."""
     folder.mkdir()
-    for args in (["init", "--no-hosts"], ["import", cards_file], ["search", query(0)]):
-        timed([program, *args], folder)
+    timed([program, "init", "--no-hosts"], folder)
+    imported = timed([program, "import", cards_file], folder, expect="Imported")
+    indexed = timed([program, "search", query(0)], folder, expect=".md:")
+    return {"baseline import and first index": one_after_another(imported, indexed)}
+
+
+def baseline(program: Path, folder: Path) -> dict[str, Task]:
     return {
         "baseline read": lambda _: timed([program, "read"], folder, expect="active cards"),
         "baseline search": lambda n: timed([program, "search", query(n)], folder, expect=".md:"),

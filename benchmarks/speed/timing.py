@@ -34,6 +34,10 @@ def timed(command: Sequence[str | Path], folder: Path, stdin: str = "", expect: 
     return Timing(float(seconds), float(megabytes))
 
 
+def one_after_another(*steps: Timing) -> Timing:
+    return Timing(sum(step.seconds for step in steps), max(step.megabytes for step in steps))
+
+
 def peak_megabytes(pid: int) -> float:
     """Of a running process, or 0 on a system other than Linux."""
     if not (status := Path(f"/proc/{pid}/status")).exists():

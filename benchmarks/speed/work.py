@@ -14,7 +14,7 @@ import burr_md
 from benchmarks.recall import add_crowd
 from benchmarks.speed.corpus import Card, failures, long_log
 from benchmarks.speed.peers import query
-from benchmarks.speed.timing import Task, Timing, in_turn, peak_megabytes, timed
+from benchmarks.speed.timing import Task, Timing, in_turn, one_after_another, peak_megabytes, timed
 
 BURR = Path(sys.executable).with_name("burr-md")
 
@@ -28,6 +28,7 @@ class Project:
             "import": self.run("import", str(cards_file), expect=f"Imported {len(cards):,} cards"),
             "first index": self.run("search", query(0), expect=".md:"),
         }
+        self.built["import and first index"] = one_after_another(*self.built.values())
 
     def run(self, *args: str, stdin: str = "", expect: str = "") -> Timing:
         return timed([BURR, *args], self.folder, stdin, expect)
@@ -36,6 +37,7 @@ class Project:
         return {
             "read": lambda _: self.run("read", expect="active cards"),
             "find": lambda _: self.run("find", "socket", expect="socket"),
+            "list": lambda _: self.run("list", "--limit", "20", expect="["),
             "search": lambda n: self.run("search", query(n), expect=".md:"),
             "search, a log": lambda n: self.run("search", "-", stdin=long_log(n)),
             "load --budget": lambda _: self.run("load", "--budget", "2000", expect="Cards:"),
@@ -85,6 +87,9 @@ class Project:
                 "PostToolUse", name, f"pytest -k case{n} | tail", tool_response=passed
             ),
         }
+
+    def running(self) -> dict[str, Task]:
+        return {"run -- true": lambda _: self.run("run", "--", "true")}
 
     def remembering(self) -> dict[str, Task]:
         """With 1,000 playbooks at home."""

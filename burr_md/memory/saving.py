@@ -7,7 +7,7 @@ from pathlib import Path
 from burr_md.errors import DiscardError, InputError
 from burr_md.memory import usage
 from burr_md.memory.evidence import VERIFIED, stated_confidence
-from burr_md.memory.failures.output import plain, shortened
+from burr_md.memory.failures.output import shortened
 from burr_md.memory.failures.statements import key_line, title_of
 from burr_md.memory.filing import Saved, file_playbook, file_signal
 from burr_md.memory.noise import passing_noise
@@ -19,6 +19,7 @@ from burr_md.memory.verification import missing_evidence, proof_in
 from burr_md.notices import notify
 from burr_md.redaction import Redactor
 from burr_md.store.store import Store, require_project
+from burr_md.text.colour import plain
 from burr_md.text.wording import one_line, quoted
 
 OUTPUT_LIMIT = 1024 * 1024

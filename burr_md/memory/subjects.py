@@ -11,12 +11,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from burr_md.memory.dependencies import Dependencies, is_lock_file, is_manifest, name_pattern, spelled
-from burr_md.memory.failures.output import plain
 from burr_md.memory.failures.statements import key_line
 from burr_md.memory.records import Record
 from burr_md.store.layout.disk import NOTE_LIMIT, read_if_present
 from burr_md.store.layout.location import find_checkout
 from burr_md.store.layout.places import STORE
+from burr_md.text.colour import plain
 
 _MOST = 10
 _ANY = "*"

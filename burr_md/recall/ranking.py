@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from burr_md.finding import prevailing_copies
 from burr_md.index.query import Query, understand
 from burr_md.index.searcher import Searcher
-from burr_md.memory.scope import Situation
 from burr_md.recall.exact import VERBATIM_CHECKS, named_first, verbatim_first
 from burr_md.recall.ranked import Accept, Ranked
 from burr_md.recall.words import by_words, without_weak
@@ -22,19 +22,20 @@ class Request(NamedTuple):
     sources: Sequence[tuple[Store, Snapshot]]
     accept: Accept
     limit: int
-    situation: Situation
+    folder: Path  # where it is asked
     has_model: bool
 
 
 def rank(searcher: Searcher, request: Request) -> tuple[Query, list[Ranked]]:
-    text, sources, accept, limit, situation, has_model = request
+    text, sources, accept, limit, folder, has_model = request
     is_log, has_memory, phrase = "\n" in text.strip(), searcher.holds_errors(), searchable(text)
     if is_log or has_memory:
         # These are slow to import, and a store of cards has no need of them.
         from burr_md.memory.failures.statements import statements
+        from burr_md.memory.scope import situation_of
         from burr_md.recall import failures
 
-        seen = statements(text)
+        seen, situation = statements(text), situation_of(folder, text)
     query = understand(searcher, failures.what_matters(text, seen) if is_log else text, pasted=is_log)
 
     ranked, further = by_words(searcher, query, accept, limit)

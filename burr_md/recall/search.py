@@ -12,9 +12,7 @@ from burr_md.finding import Found
 from burr_md.index.searcher import with_searcher
 from burr_md.index.terms import tokens
 from burr_md.memory import usage
-from burr_md.memory.evidence import day_here, note_use
 from burr_md.memory.kinds import kinds_named
-from burr_md.memory.scope import situation_of
 from burr_md.notices import notify
 from burr_md.recall.exact import named_first, verbatim
 from burr_md.recall.ranked import Ranked
@@ -98,6 +96,8 @@ def search(
         same=same,
     )
     if hits and hits[0].kind in ("knowledge", "tool-strategy"):
+        from burr_md.memory.evidence import day_here, note_use
+
         with suppress(OSError):  # being found keeps a lesson from going stale
             note_use(store, hits[0].id, "shown", day_here(store, "search", timestamp()))
     usage.record(store, "search", outcome="miss" if not hits else "confident" if hits[0].confident else "hit")
@@ -142,7 +142,7 @@ def look_up(
         ranked = named_first([Ranked(found, 1.0) for found in islice(holding, limit)], sources, query, accept)
         return [_hit(each, set(), phrase) for each in best(ranked)]
     has_model = not (words_only or same) and store.model_folder.exists()
-    request = Request(query, sources, accept, limit, situation_of(store.opened_from, query), has_model)
+    request = Request(query, sources, accept, limit, store.opened_from, has_model)
     understood, ranked = with_searcher(sources, lambda index: rank(index, request))
     ranked = best(ranked)
     for typed, meant in understood.corrections.items() if ranked else ():

@@ -1,7 +1,6 @@
 """Removing secrets from text before it is stored, in time linear in the text."""
 
 import re
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
@@ -62,6 +61,8 @@ def _matching(text: str, rules: Iterable[Rule]) -> list[Secret]:
 
 def _behind_colour(text: str, personal: bool) -> list[Secret]:
     """A colour code may stand between a name and its value, or inside either."""
+    from bisect import bisect
+
     pieces = re.split(f"({ESCAPE})", text)
     shown = pieces[::2]
     ends = list(accumulate(map(len, shown)))
@@ -78,6 +79,8 @@ def _behind_colour(text: str, personal: bool) -> list[Secret]:
 
 def _added(findings: list[Secret], text: str, before: str, personal: bool) -> Iterator[Secret]:
     """Those that an edit brings: neither on lines that were there, nor a secret that was there on another line."""
+    from bisect import bisect
+
     old_lines = set(before.splitlines())
     old_secrets = {before[start:end] for _, start, end, _ in find_secrets(before, personal=personal)}
     lines = text.splitlines(keepends=True)

@@ -23,12 +23,13 @@ class Watch:
         self._changes = self._changes_since(self._before) if self._before else ""
 
     def failed(self, output: str, status: int) -> list[str]:
-        from burr_md.memory.failures.output import plain, shortened
+        from burr_md.memory.failures.output import shortened
         from burr_md.memory.failures.statements import key_line, statements
         from burr_md.memory.failures.verdict import likeness
         from burr_md.recall.offering import fix_for
         from burr_md.redaction import Redactor
         from burr_md.running.worktree import state_of
+        from burr_md.text.colour import plain
 
         command, folder, before = self._shown_command(), self._store.opened_from, self._before
         printed = Redactor(personal=True)(plain(output))
@@ -59,9 +60,10 @@ class Watch:
             return []
         from burr_md.memory.checks import transcript
         from burr_md.memory.evidence import day_here, note_use
-        from burr_md.memory.failures.output import plain, shortened
+        from burr_md.memory.failures.output import shortened
         from burr_md.memory.verification.output import contradiction
         from burr_md.redaction import Redactor
+        from burr_md.text.colour import plain
 
         before, printed = self._before, Redactor(personal=True)(plain(output))
         if contradiction(printed, status_hidden=False):

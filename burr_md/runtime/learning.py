@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from burr_md.memory.evidence import note_use
-from burr_md.memory.failures.output import plain, shortened
+from burr_md.memory.failures.output import shortened
 from burr_md.memory.failures.statements import key_line, statements
 from burr_md.redaction import Redactor
 from burr_md.runtime import reflection
@@ -15,6 +15,7 @@ from burr_md.runtime.shell import check_of, untrimmed
 from burr_md.runtime.stories import Episode, keep_story, story_of
 from burr_md.store.layout.logs import Event
 from burr_md.store.store import Store
+from burr_md.text.colour import plain
 
 
 def follow_up(store: Store, run: Run, outcome: ToolResult, events: Sequence[Event]) -> str:

@@ -3,11 +3,11 @@
 import os
 import re
 
-from burr_md.memory.failures.output import plain
 from burr_md.redaction import Redactor
 from burr_md.runtime.runs import Run
 from burr_md.runtime.shell import untrimmed, written_files
 from burr_md.runtime.steps import Arguments, Step, about, command_of, digest, finished, require_text
+from burr_md.text.colour import plain
 from burr_md.text.wording import one_line
 
 _LOGGED = 500

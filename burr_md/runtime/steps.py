@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from burr_md.errors import BurrError
 from burr_md.runtime import shell
+from burr_md.text.colour import plain
 
 try:  # what `hashlib` hands out under this name, without the 4 ms that it takes to load OpenSSL
     from _blake2 import blake2b
@@ -118,7 +119,6 @@ def require_text(output: object) -> str:
 
 
 def finished(step: Step, output: str, status: str) -> Step:
-    from burr_md.memory.failures.output import plain
     from burr_md.runtime.outputs import steady, steady_and_rough
 
     if status not in ("completed", "failed"):

@@ -1,18 +1,6 @@
-"""Tool output as a terminal would have shown it, and cut to a size worth keeping."""
-
-import re
-
-from burr_md.text.colour import ESCAPE, may_have_escapes
-from burr_md.text.encoding import well_formed
+"""Tool output, cut to a size worth keeping."""
 
 _KEPT = 6000
-
-
-def plain(text: str) -> str:
-    """Without colour codes, or the progress that a carriage return has overwritten."""
-    text = re.sub(ESCAPE, "", text) if may_have_escapes(text) else text
-    rows = well_formed(text).replace("\0", "").split("\n")
-    return "\n".join(row.rstrip().rpartition("\r")[2] for row in rows).strip("\n")
 
 
 def shortened(text: str, key_line: int | None = None) -> str:

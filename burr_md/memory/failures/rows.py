@@ -7,8 +7,8 @@ from contextlib import suppress
 from os.path import commonprefix
 from typing import NamedTuple
 
-from burr_md.memory.failures.output import plain
 from burr_md.memory.failures.vocabulary import ERROR_CLASS
+from burr_md.text.colour import plain
 
 _PREFIX = re.compile(
     r"""(?: (?:\d{4}[-/]\d\d[-/]\d\d[T\ ]|[A-Z][a-z]{2}\ +\d+\ )? \d\d:\d\d:\d\d[\d.,:+-]*(?:Z|\ [A-Z]{3}\b)?

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from burr_md.memory.failures.output import plain
 from burr_md.memory.failures.rows import LogRow, messages
 from burr_md.memory.failures.tokens import Token, parts_of, tokenize, worth
 from burr_md.memory.failures.vocabulary import ABSENCE, ADVICE, ERROR_CLASS, LOCAL_NOUNS, TROUBLE
+from burr_md.text.colour import plain
 from burr_md.text.wording import one_line
 
 # How surely a sentence is the failure.

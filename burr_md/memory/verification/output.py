@@ -2,8 +2,8 @@
 
 import re
 
-from burr_md.memory.failures.output import plain
 from burr_md.memory.verification import phrases
+from burr_md.text.colour import plain
 
 NO_RESULT = "it does not say how a check ended"
 _NOTHING_RAN = "it shows that no test ran"
