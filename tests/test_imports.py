@@ -81,7 +81,7 @@ def test_a_reading_command_imports_only_the_libraries_that_it_uses(imported, com
     assert imported(*command.split()) & _LIBRARIES == more
 
 
-@pytest.mark.parametrize("command", ["read", "find bugs", "add Ideas"])
+@pytest.mark.parametrize("command", ["read", "find bugs", "search bugs", "add Ideas"])
 def test_the_commonest_commands_make_no_dataclass_and_lock_without_a_library(imported, command):
     assert not imported(*command.split()) & {"dataclasses", "filelock", "tempfile", "typer", "git"}
 

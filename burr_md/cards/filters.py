@@ -128,7 +128,7 @@ def _tag(typed: str) -> str:
 
 def _field(key: str) -> str:
     if not key:
-        raise InputError("A field's name cannot be empty.", "Give one, as in: --where owner=Ann")
+        raise InputError("A field's name cannot be empty.", "Give one, as in: --where status=open")
     if key.lower() in TAG_KEYS:
         raise InputError("Tags are not a field.", "Use --tag.")
     if key.lower() in OWN_KEYS:

@@ -43,7 +43,7 @@ def store_for_hit(reference: str | None, home: bool) -> Store:
 def assignments(typed: list[str] | None, option: str) -> list[tuple[str, str]]:
     """Each `KEY=VALUE` of a repeated option."""
     if any("=" not in each for each in typed or ()):
-        raise UsageError(f"give {option} as KEY=VALUE, as in: {option} owner=Ann")
+        raise UsageError(f"give {option} as KEY=VALUE, as in: {option} status=open")
     return [(key, value) for key, _, value in (each.partition("=") for each in typed or ())]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from burr_md.errors import BurrError
 from burr_md.finding import Found
-from burr_md.index.segments import LONGEST
+from burr_md.index.segments import LONGEST, read_postings
 from burr_md.index.storage import Segment, discard_index, opened
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.store import Store
@@ -111,7 +111,7 @@ class Searcher:
     ) -> None:
         step, floor = len(self._readers), 1 - _B
         for position, reader in enumerate(self._readers):
-            for number, packed in _postings(reader, field, term) if (field, term) in reader else ():
+            for number, packed in read_postings(reader, field, term) if (field, term) in reader else ():
                 times, length = divmod(packed, 1)
                 document = number * step + position
                 counts[document] = counts.get(document, 0.0) + times * weight / (floor + slope * length)
@@ -120,18 +120,6 @@ class Searcher:
         if field in ERROR:  # most notes have none, which would drag a true average towards zero
             return 30.0
         return max(1.0, sum(int(reader.field_length(field)) for reader in self._readers) / (self.total or 1))
-
-
-def _postings(reader: Any, field: str, term: str) -> Iterable[tuple[int, float]]:
-    """Each document's number and weight. Going through Whoosh's filter for deleted ones would double the time."""
-    postings = reader.postings(field, term)
-    postings = next(iter(postings.children()), postings)
-    is_active, number, weight, advance = postings.is_active, postings.id, postings.weight, postings.next
-    found = []
-    while is_active():
-        found.append((number(), weight()))
-        advance()
-    return [each for each in found if not reader.is_deleted(each[0])] if reader.has_deletions() else found
 
 
 def with_searcher(sources: Sequence[tuple[Store, Snapshot]], work: Callable[[Searcher], T]) -> T:

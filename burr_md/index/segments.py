@@ -1,4 +1,4 @@
-"""Writing documents as segments of a Whoosh index.
+"""Writing documents as segments of a Whoosh index, and reading their postings back.
 
 This goes through Whoosh's codec and not its writer, which would sort every posting and takes twice as long.
 Segments are independent of each other, so each core can write one.
@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from whoosh import columns, fields, formats
-from whoosh.codec.whoosh3 import W3Codec
+from whoosh.codec.whoosh3 import W3Codec, W3LeafMatcher
 
 from burr_md.index.documents import Material, terms_by_field
 
@@ -87,3 +87,19 @@ def _write_postings(writer: Any, known: Any, postings: Mapping[str, Postings]) -
             writer.finish_term()
         writer.finish_field()
     writer.close()
+
+
+def read_postings(reader: Any, field: str, term: str) -> list[tuple[int, float]]:
+    """Each document's number and weight. A matcher's own methods take three calls for each, so it is read by blocks."""
+    postings = reader.postings(field, term)
+    postings = next(iter(postings.children()), postings)  # without the filter for deleted documents
+    found: list[tuple[int, float]] = []
+    while postings.is_active():
+        first = postings.id(), postings.weight()  # which loads the block
+        if type(postings) is W3LeafMatcher and postings._ids and postings._weights:
+            found += zip(postings._ids, postings._weights, strict=True)
+            postings._next_block()
+        else:
+            found.append(first)
+            postings.next()
+    return [each for each in found if not reader.is_deleted(each[0])] if reader.has_deletions() else found

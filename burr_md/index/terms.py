@@ -46,6 +46,8 @@ def is_unspaced(token: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def terms_of(token: str) -> tuple[str, ...]:
     """A word; an identifier and its parts; or each character and pair in a run of unspaced script."""
+    if token.isascii() and token.isalpha() and token[1:].islower():  # as most are
+        return (token.lower()[:LONGEST_TERM],)
     if token and is_unspaced(token):
         run = fold(token)
         return (*run, *(run[n : n + 2] for n in range(len(run) - 1)))

@@ -55,9 +55,12 @@ class _TitlesAbove:
     """The index knows a note by its content alone, so that a move costs it nothing. Its place is added here."""
 
     def __init__(self) -> None:
-        self._by_parent: dict[Note | None, frozenset[str]] = {}
+        self._down_to: dict[Note, frozenset[str]] = {}
 
     def of(self, note: Note) -> frozenset[str]:
-        if note.parent not in self._by_parent:
-            self._by_parent[note.parent] = frozenset(terms(" ".join(each.title for each in note.ancestors())))
-        return self._by_parent[note.parent]
+        words = frozenset[str]()
+        for card in note.ancestors():
+            if card not in self._down_to:
+                self._down_to[card] = words.union(terms(card.title))
+            words = self._down_to[card]
+        return words

@@ -76,7 +76,11 @@ class Note:
     @property
     def archived(self) -> bool:
         is_retired = self.kind != "card" and (self.path or "").startswith("archive/")
-        return is_retired or any(note.facts.archived for note in (self, *self.ancestors()))
+        return is_retired or self.facts.archived or bool(self.parent and self.parent.archives_children)
+
+    @cached_property
+    def archives_children(self) -> bool:
+        return any(note.facts.archived for note in (self, *self.ancestors()))
 
     def ancestors(self) -> list["Note"]:
         """From the top-level card down to the parent."""

@@ -7,7 +7,8 @@ from burr_md.errors import BurrError, InputError
 from burr_md.finding import Found, each_once
 from burr_md.index.terms import terms
 from burr_md.memory.kinds import kinds_named
-from burr_md.recall.search import Hit, look_up
+from burr_md.recall.results import look_up
+from burr_md.recall.search import Hit, as_hit
 from burr_md.recall.snippets import highlights
 from burr_md.store.notes.order import by_name
 from burr_md.store.store import Store
@@ -31,7 +32,7 @@ def search(visit: Visit) -> View:
                 visit.nearest, _filters(visit.nearest, chosen), kinds_named(kind or None), archived
             )
         elif query.strip():
-            hits = look_up(
+            results = look_up(
                 visit.nearest,
                 query,
                 kind=kind or None,
@@ -41,6 +42,7 @@ def search(visit: Visit) -> View:
                 words_only=bool(chosen["words_only"]),
                 same=bool(chosen["same"]),
             )
+            hits = list(map(as_hit, results))
     except BurrError as error:
         refusal = error
     total = len(hits or cards)
@@ -78,7 +80,7 @@ def _filters(store: Store, chosen: dict[str, str]) -> Filters:
     tags, no_tags = (re.findall(r"[^,\s][^,]*", chosen[name]) for name in ("tag", "no_tag"))
     fields = [each.partition("=") for each in re.split(r",(?=[^,=]+=)", chosen["where"]) if each]
     if not all(equals for _, equals, _ in fields):
-        raise InputError("A field needs a value.", "Give it as in: `owner=Ann`")
+        raise InputError("A field needs a value.", "Give it as in: `status=open`")
     since, under, links_to = (chosen[name] or None for name in ("since", "under", "links_to"))
     where = [(key, value) for key, _, value in fields]
     return Filters.of(store, tags, no_tags, where, since, under, links_to, bool(chosen["orphans"]))
