@@ -3,10 +3,11 @@
 A document is known by its content, not its path, so moving or archiving a card costs the index nothing.
 """
 
+import json
 import os
 import zlib
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from itertools import chain
 from typing import NamedTuple
 
@@ -63,11 +64,18 @@ class Holders:
 
     def of(self, key: str) -> list[Note]:
         if (blob := key[:40]) not in self._by_blob:
-            by_key = self._by_blob[blob] = {}
-            tree = self.snapshot.tree
-            for note in _folder_cards(self.snapshot) if blob == _NO_FILE else tree.where("blob = ?", blob):
-                by_key.setdefault(key_of(note), []).append(note)
+            self._by_blob[blob], tree = {}, self.snapshot.tree
+            self._take(_folder_cards(self.snapshot) if blob == _NO_FILE else tree.where("blob = ?", blob))
         return self._by_blob[blob].get(key, [])
+
+    def expect(self, keys: Sequence[str]) -> None:
+        """Look these up in one query, which is quicker than one for each."""
+        blobs = json.dumps(list({key[:40] for key in keys} - self._by_blob.keys()))
+        self._take(self.snapshot.tree.where("blob IN (SELECT value FROM json_each(?))", blobs))
+
+    def _take(self, notes: list[Note]) -> None:
+        for note in notes:
+            self._by_blob.setdefault(note.blob or _NO_FILE, {}).setdefault(key_of(note), []).append(note)
 
 
 class Material(NamedTuple):

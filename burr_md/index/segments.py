@@ -22,7 +22,7 @@ _MOST_REPEATS = 1000
 _KEY_BYTES = 48
 _COUNTED, _LISTED = ("title", "body", "error"), ("stems", "languages")
 
-Postings = dict[str, list[tuple[int, float]]]  # by term, each document's number and weight
+Postings = dict[str, list[float]]  # by term, each document's number and then its weight
 
 
 def schema() -> Any:
@@ -47,7 +47,7 @@ def write_segments(storage: Any, materials: Iterator[Material], waiting: int, mo
 
 
 def write_segment(storage: Any, materials: Iterable[Material]) -> Any:
-    codec, known = W3Codec(blocklimit=1024, compression=1), schema()
+    codec, known = W3Codec(compression=1), schema()
     segment = codec.new_segment(storage, "MAIN")
     postings: dict[str, Postings] = defaultdict(lambda: defaultdict(list))
     documents, number = codec.per_document_writer(storage, segment), 0
@@ -74,7 +74,7 @@ def _add_postings(postings: Postings, document: int, counts: Mapping[str, int], 
     """
     fraction = min(length, LONGEST - 1) / LONGEST
     for term, times in counts.items():
-        postings[term].append((document, (times if times < _MOST_REPEATS else _MOST_REPEATS) + fraction))
+        postings[term] += document, (times if times < _MOST_REPEATS else _MOST_REPEATS) + fraction
 
 
 def _write_postings(writer: Any, known: Any, postings: Mapping[str, Postings]) -> None:
@@ -82,8 +82,11 @@ def _write_postings(writer: Any, known: Any, postings: Mapping[str, Postings]) -
         writer.start_field(name, known[name])
         for term in sorted(by_term):  # code points sort as their UTF-8 does
             writer.start_term(term.encode())
-            for document, weight in by_term[term]:
-                writer.add(document, weight, b"", 0)
+            # One block is filled at once. `add` would take two calls and four checks for each posting.
+            block, weights = writer._postwriter, by_term[term][1::2]
+            block._ids.extend(by_term[term][::2])
+            block._weights.extend(weights)
+            block._maxweight = max(weights)
             writer.finish_term()
         writer.finish_field()
     writer.close()

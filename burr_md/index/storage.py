@@ -29,6 +29,7 @@ from burr_md.store.store import Store
 # Raise the number whenever the same note would give different terms.
 _FOLDER = f"index-10-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit for each core: what an interrupted first index loses at most
+_LOOKED_UP_AT_ONCE = 2 * _BATCH
 _WORTH_WAITING_FOR = 500
 _SMALL_SEGMENTS_KEPT = 3
 
@@ -184,6 +185,7 @@ def _update(
             holders = Holders(snapshot)
             held = _delete_unwanted(writer, wanted, keys)
             missing = [key for key in wanted if key not in held]
+            holders.expect(missing[:_LOOKED_UP_AT_ONCE])
             progress = progress or chain(track("Indexing", range(len(missing))), repeat(0))
             materials = (material_for(key, holders) for key, _ in zip(missing, progress, strict=False))
             new = write_segments(index.storage, materials, len(missing), _BATCH)

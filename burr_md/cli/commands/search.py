@@ -39,12 +39,13 @@ def search(
     text = either(" ".join(words) if words else None, query, "query")
     if text is None:
         raise UsageError("give some words, or - to read an error from stdin.")
+    chosen = options.filters(tag, no_tag, where, since, under, links_to, orphans)
     store = open_store(home=True).alone() if home else nearest_store()
     results = look_up(
         store,
         long_text(text),
         kind=kind,
-        filters=Filters.of(store, **options.filters(tag, no_tag, where, since, under, links_to, orphans)),
+        filters=Filters.of(store, **chosen),
         limit=limit,
         include_archived=include_archived,
         words_only=words_only,
