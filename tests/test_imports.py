@@ -86,6 +86,10 @@ def test_the_commonest_commands_make_no_dataclass_and_lock_without_a_library(imp
     assert not imported(*command.split()) & {"dataclasses", "filelock", "tempfile", "typer", "git"}
 
 
+def test_a_change_to_a_card_imports_neither_typer_nor_gitpython(imported):
+    assert not imported("edit", "Bugs", "--append", "More.") & {"typer", "git"}
+
+
 def hook_payload(event, **more):
     call = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}}
     return json.dumps({"hook_event_name": event, "session_id": "s", "cwd": os.getcwd(), **call, **more})

@@ -109,12 +109,13 @@ class Searcher:
     def _add_counts(
         self, counts: dict[int, float], field: str, term: str, weight: float, slope: float
     ) -> None:
-        step, floor = len(self._readers), 1 - _B
+        step, floor, so_far = len(self._readers), 1 - _B, counts.get
         for position, reader in enumerate(self._readers):
             for number, packed in read_postings(reader, field, term) if (field, term) in reader else ():
-                times, length = divmod(packed, 1)
-                document = number * step + position
-                counts[document] = counts.get(document, 0.0) + times * weight / (floor + slope * length)
+                length, document = packed % 1, number * step + position
+                counts[document] = so_far(document, 0.0) + (packed - length) * weight / (
+                    floor + slope * length
+                )
 
     def _average_length(self, field: str) -> float:
         if field in ERROR:  # most notes have none, which would drag a true average towards zero

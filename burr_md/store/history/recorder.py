@@ -51,15 +51,15 @@ class Recorder:
                 raise
             self._record_difference(snapshot)
 
-    def secure(self, snapshot: Snapshot, paths: Collection[str]) -> None:
+    def secure(self, snapshot: Snapshot, files: Mapping[str, bytes]) -> None:
         """Read these files back from history, before a change destroys them."""
         try:
-            self._read_back(snapshot, paths)
+            self._read_back(snapshot, files)
         except GitError:
             if not self.set_aside_if_damaged():
                 raise
             self.catch_up(snapshot)
-            self._read_back(snapshot, paths)
+            self._read_back(snapshot, files)
 
     def record(self, change: Applied, after: Snapshot) -> Entry:
         """Record a command. If history proves damaged, the new one starts just before it, so that it can be undone."""
@@ -105,14 +105,13 @@ class Recorder:
         self._head = ""
         return True
 
-    def _read_back(self, snapshot: Snapshot, paths: Collection[str]) -> None:
+    def _read_back(self, snapshot: Snapshot, files: Mapping[str, bytes]) -> None:
         self._require_same_head()
         recorded = self.history.files(self._head)
-        if behind := [path for path in paths if recorded.get(path) != snapshot.files[path]]:
+        if behind := [path for path in files if recorded.get(path) != snapshot.blob(path)]:
             write_progress(self.history.path, None, self._branch)
             raise StaleError(behind[0])
-        wanted = {recorded[path] for path in paths}
-        if self.history.blobs(wanted).keys() != wanted:
+        if not self.history.holds(files.values()):
             raise GitError("cat-file", "history has lost a note's text")
 
     def _record_change(self, change: Applied, after: Snapshot) -> Entry:
@@ -139,8 +138,7 @@ class Recorder:
     def _require_undoable(self, change: Applied) -> None:
         """Read what `undo` will. Git does not write an object again that it has already, even if that is damaged."""
         if any(change.old_blobs.values()):
-            next(self.history.entries(), None)
-            self.history.files(self._head)
+            self.history.require_readable(self._head)
 
     def _before(self, change: Applied, after: Snapshot) -> Snapshot:
         """The store before a change, from the files as they are and those that it displaced."""

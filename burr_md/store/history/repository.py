@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # What becomes of a path in a commit: new bytes, a blob id that history holds already, or None to delete it.
 Update = tuple[str, bytes | str | None]
 
+_FIRST_PAGE = 16  # changes
 _AS_BYTES = {"stdout_as_string": False, "strip_newline_in_stdout": False}
 _CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
 _PLAIN_SETTING = rb"(?i)\s*(\[core\]|\w+ = (0|true|false))?\s*"
@@ -120,7 +121,7 @@ class History:
 
     def entries(self) -> Iterator[Entry]:
         """Every change, newest first, fetched in growing pages."""
-        start, size = self.head(), 16
+        start, size = self.head(), _FIRST_PAGE
         while start:
             if start not in self._entries:
                 with self._repo() as repo:
@@ -153,11 +154,19 @@ class History:
 
     def files(self, rev: str) -> dict[str, str]:
         """Each path's blob id. Walking the tree in Python would take many times as long."""
-        if not rev:
-            return {}
-        with self._repo() as repo:
-            rows = os.fsdecode(repo.git.ls_tree("-r", "-z", rev, **_AS_BYTES)).split("\0")[:-1]
+        rows = os.fsdecode(self.git("ls-tree", "-r", "-z", rev)).split("\0")[:-1] if rev else []
         return {row[53:]: row[12:52] for row in rows}  # "100644 blob <40 digits>\t<path>"
+
+    def holds(self, contents: Iterable[bytes]) -> bool:
+        """Whether these can all be read back. A write asks git itself, since GitPython is slow to import."""
+        blobs = {names.blob_id(data).encode(): data for data in contents}
+        expected = b"".join(b"%b blob %d\n%b\n" % (blob, len(data), data) for blob, data in blobs.items())
+        return self.git("cat-file", "--batch", stdin=[b"\n".join([*blobs, b""])]) == expected
+
+    def require_readable(self, rev: str) -> None:
+        """Read the latest changes and the newest one's whole tree, as `undo` will."""
+        self.git("rev-list", "--header", f"--max-count={_FIRST_PAGE}", rev, "--")
+        self.git("ls-tree", "-r", "-d", rev)
 
     def blobs(self, wanted: Collection[str]) -> dict[str, bytes]:
         """The bytes of those blobs that history holds intact."""

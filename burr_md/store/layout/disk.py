@@ -22,14 +22,21 @@ NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getatt
 
 def read_file(path: AnyPath, limit: int | None = ATTACHMENT_LIMIT) -> bytes:
     """A file of more than `limit` bytes is refused by its size, without being read."""
-    with open(os.open(path, os.O_RDONLY | NO_FOLLOW), "rb", buffering=0) as file:
-        status = os.fstat(file.fileno())
+    descriptor = os.open(path, os.O_RDONLY | NO_FOLLOW)
+    try:
+        status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "Not an ordinary file", str(path))
         if limit is not None and status.st_size > limit:
             sizes = f"{status.st_size / 2**20:,.1f} MB, and the limit is {limit >> 20} MB"
             raise OSError(errno.EFBIG, f"The file is too large ({sizes})", str(path))
-        return file.readall()
+        # A file object would double the time for a note, and is needed only if the size was not the whole truth.
+        if len(data := os.read(descriptor, min(status.st_size, NOTE_LIMIT) + 1)) == status.st_size:
+            return data
+        with open(descriptor, "rb", buffering=0, closefd=False) as rest:
+            return data + rest.readall()
+    finally:
+        os.close(descriptor)
 
 
 def read_if_present(path: AnyPath, limit: int | None = ATTACHMENT_LIMIT) -> bytes | None:

@@ -3,6 +3,7 @@
 A card goes by its *key* here: its path or, if it is only a folder, that folder. docs/format.md states the rules.
 """
 
+import marshal
 import os
 from functools import cached_property
 from itertools import count
@@ -11,17 +12,28 @@ from burr_md.store.layout import names
 from burr_md.store.layout.names import CARDS, base_name, folder_of, id_in_name, without_extension
 from burr_md.store.read.catalog import IN_FOLDER, Catalog, File
 
+_RESULTS = ("assigned_ids", "key_by_id", "owners", "folders", "cut", "converted")
+
 
 class Nesting:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self.assigned_ids: dict[str, str] = {
-            CARDS: ""
-        }  # by key, for copies and for cards that are only a folder
+        self.assigned_ids = {CARDS: ""}  # by key, for copies and for cards that are only a folder
         self.key_by_id: dict[str, str] = {}  # by id, wherever one file's claim does not settle it
         self.owners = {CARDS: CARDS}  # each folder's card
         self.folders = {CARDS: [CARDS]}  # each card's folders; several only after a merge
         self.cut: list[str] = []  # the cards that were put at the top level to break a loop
+        self.converted: set[str] = set()
+        if saved := catalog.rows("SELECT nesting FROM summary")[0][0]:
+            vars(self).update(marshal.loads(saved))
+        else:
+            self._work_out()
+
+    def to_bytes(self) -> bytes:
+        """It follows from the catalog alone, and is saved with it."""
+        return marshal.dumps({name: getattr(self, name) for name in _RESULTS})
+
+    def _work_out(self) -> None:
         self.converted = self._converted()
         self._card_folders = self._find_card_folders()
         self._settle_shared_ids()

@@ -64,7 +64,7 @@ class Reader:
         if self._file and not self._is_saved:
             rows = ((os.fsencode(path), *folder) for path, folder in self._folders.items())
             with suppress(OSError, sqlite3.Error), seals.checksummed(self._file, self._version) as draft:
-                self._snapshot.catalog.save(draft, rows)
+                self._snapshot.catalog.save(draft, rows, self._snapshot.tree.nesting.to_bytes())
         self._is_saved, self.previous = True, None
 
     def _scan(self, device: int | None) -> Scan:
@@ -83,8 +83,9 @@ class Reader:
     def _changes(self, scan: Scan) -> Iterator[tuple[str, str | None]]:
         """Each path whose content is not what the catalog says, with its blob id, or None if it has gone."""
         old_blobs: dict[str, str | None] = {}  # of the files that must be read
+        empty = Folder()
         for path in scan.folders.keys() | self._folders.keys():
-            if (now := scan.folders.get(path, Folder())) is not (known := self._folders.get(path, Folder())):
+            if (now := scan.folders.get(path, empty)) is not (known := self._folders.get(path, empty)):
                 stamps, old_stamps = now.files(path), known.files(path)
                 query = f"SELECT path, blob FROM files WHERE {IN_FOLDER}"
                 rows = self._snapshot.catalog.rows(query, os.fsencode(path))
