@@ -69,7 +69,7 @@ def _new_document(
         document = filled_template(store, template, title)
         document.append(body and f"\n{body}")
     elif "id" in values:
-        return Document.new(values, body)
+        return Document(new_note(values, body))
     else:
         document = Document(well_formed(body and f"{body}\n").encode())
     for key, value in values.items():

@@ -173,12 +173,20 @@ def read_objects(git: Callable[..., bytes], object_ids: Collection[str]) -> dict
     output = git("cat-file", "--batch", stdin=["\n".join(object_ids).encode()]) if object_ids else b""
     found, at = {}, 0
     for object_id in object_ids:
-        start = output.index(b"\n", at) + 1
+        start = output.find(b"\n", at) + 1
         if len(header := output[at:start].split()) != 3:
             raise GitError("cat-file", f"{object_id} is missing")
         at = start + int(header[2]) + 1
         found[object_id] = output[start : at - 1]
     return found
+
+
+def passes_fsck(git: Callable[..., bytes]) -> bool:
+    try:
+        git("fsck", "--no-dangling", "--no-progress")
+    except GitError:
+        return False
+    return True
 
 
 def _run(

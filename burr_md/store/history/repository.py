@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from burr_md.errors import BurrError, UnknownError
 from burr_md.notices import notify
 from burr_md.store.history.entry import Entry
-from burr_md.store.history.git import GitError, private_repo, run_private
+from burr_md.store.history.git import GitError, passes_fsck, private_repo, read_objects, run_private
 from burr_md.store.history.moves import renamed_since, with_later_ids
 from burr_md.store.history.progress import REF, read_head
 from burr_md.store.layout import disk, names
@@ -113,11 +113,7 @@ class History:
             )
 
     def is_sound(self) -> bool:
-        try:
-            self.git("fsck", "--no-dangling", "--no-progress")
-        except GitError:
-            return False
-        return bool(self.head()) or not any(self.path.glob("objects/*/*"))
+        return passes_fsck(self.git) and (bool(self.head()) or not any(self.path.glob("objects/*/*")))
 
     def entries(self) -> Iterator[Entry]:
         """Every change, newest first, fetched in growing pages."""
@@ -159,9 +155,8 @@ class History:
 
     def holds(self, contents: Iterable[bytes]) -> bool:
         """Whether these can all be read back. A write asks git itself, since GitPython is slow to import."""
-        blobs = {names.blob_id(data).encode(): data for data in contents}
-        expected = b"".join(b"%b blob %d\n%b\n" % (blob, len(data), data) for blob, data in blobs.items())
-        return self.git("cat-file", "--batch", stdin=[b"\n".join([*blobs, b""])]) == expected
+        blobs = {names.blob_id(data): data for data in contents}
+        return read_objects(self.git, blobs) == blobs
 
     def require_readable(self, rev: str) -> None:
         """Read the latest changes and the newest one's whole tree, as `undo` will."""

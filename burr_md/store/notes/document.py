@@ -23,10 +23,6 @@ class Document:
         self._header, self._rest = split_note(detect(data)[0])
         self._newline = self._header.newline
 
-    @classmethod
-    def new(cls, values: Mapping[str, object], body: str) -> "Document":
-        return cls(new_note(values, body))
-
     def to_bytes(self) -> bytes:
         return encode(self._header.text + self._rest, self._original)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from burr_md.errors import BurrError
-from burr_md.store.history.git import GitError, read_objects, run_online, run_private
+from burr_md.store.history.git import GitError, passes_fsck, read_objects, run_online, run_private
 from burr_md.store.history.repository import Update, commit_stream
 from burr_md.store.layout import disk
 from burr_md.text.dates import timestamp
@@ -52,7 +52,7 @@ class Mirror:
                 run_online(self.path, "fetch", *options, "--", self.address, "+refs/heads/*:refs/heads/*")
                 return
             except GitError as error:
-                if self._is_sound():
+                if passes_fsck(self._git):
                     raise self._failure("reached", error) from None
         self._clone()
 
@@ -105,13 +105,6 @@ class Mirror:
             raise self._failure("reached", error) from None
         finally:
             disk.discard(draft)
-
-    def _is_sound(self) -> bool:
-        try:
-            self._git("fsck", "--no-dangling", "--no-progress")
-        except GitError:
-            return False
-        return True
 
     def _answer(self, *args: str) -> str:
         try:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import burr_md
 from burr_md import BurrError
-from burr_md.store.notes.document import Document
+from burr_md.store.notes.document import Document, new_note
 from burr_md.store.notes.opening import read_facts
 from tests.support import files, shape, titles, write
 
@@ -259,7 +259,7 @@ any_text = st.text() | awkward
 @settings(max_examples=600)
 @given(any_text.filter(str.strip), any_text)
 def test_any_title_and_body_survive_a_write_and_a_read(title, body):
-    data = Document.new({"title": title, "id": "00123456"}, body).to_bytes()
+    data = new_note({"title": title, "id": "00123456"}, body)
     facts = read_facts(data)
     assert (facts.title, facts.id, facts.is_faulty, Document(data).body) == (title, "00123456", False, body)
     assert yaml.safe_load(data.decode()[4:].split("\n---\n")[0]) == {"title": title, "id": "00123456"}
