@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from textwrap import dedent
 
 from burr_md.errors import DiscardError, InputError
 from burr_md.memory import usage
@@ -181,7 +182,7 @@ def _cleaned(record: Record, redact: Redactor) -> Record:
     """Colour goes first, since a code can split a secret; cutting goes last, since it can hide what one is."""
 
     def words(text: str) -> str:
-        return redact(plain(text)).strip()
+        return dedent(redact(plain(text))).strip()
 
     def output(text: str) -> str:
         return shortened(whole := redact(plain(text)), key_line(whole).line)

@@ -215,3 +215,11 @@ def test_a_playbook_with_the_first_releases_stray_fence_keeps_its_sections(store
     body = "## Fix\n\n- ```sh\n  make\n  ```\n```\n\n## Verification\n\n```text\n3 passed\n```\n"
     write(store.root / "memory/playbooks/old-3f9a1c07.md", body)
     assert record_of(find_note(store, "3f9a1c07")).verification == "3 passed"
+
+
+def test_a_fix_that_is_pasted_from_indented_code_keeps_its_shape(store):
+    fix = "    if row:\n        total += row.price\n    return total\n"
+    burr_md.resolve(store, "KeyError: 'price'", cause="An empty row.", fix=fix, verification="3 passed")
+    assert (
+        burr_md.search(store, "KeyError: 'price'")[0].fix == "if row:\n    total += row.price\nreturn total"
+    )
