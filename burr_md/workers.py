@@ -27,7 +27,7 @@ def cores() -> int:
 
 
 def in_workers(work: Callable[[B], R], batches: Iterable[B], number: int) -> Iterator[R]:
-    """As `map`, in `number` processes. `work`, the batches and the results must all be fit to pickle."""
+    """As `map`, in `number` processes that take turns, each with its own copy of `work`. All must be fit to pickle."""
     if number == 1:
         yield from map(work, batches)
         return

@@ -76,3 +76,22 @@ def test_notes_parsed_and_indexed_by_workers_give_the_same_answers(tmp_path, mon
     assert shared == alone
     assert (len(alone[0]), len(alone[1])) == (60, 20)
     assert (one, several, len(started)) == (1, 3, 2)
+
+
+class DyingAtTheEnd(segments._Filling):
+    def __init__(self, storage):
+        super().__init__(storage)
+        self.parent = os.getpid()
+
+    def __call__(self, batch):
+        return super().__call__(batch) if batch or os.getpid() == self.parent else os._exit(1)
+
+
+def test_the_index_is_finished_though_every_worker_dies_with_its_segment(store, cards, monkeypatch):
+    for n in range(40):
+        write(cards / f"{n}.md", f"apple {n}\n")
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(segments, "SMALL", 10)
+    monkeypatch.setattr(segments, "_Filling", DyingAtTheEnd)
+    assert len(burr_md.search(store, "apple", limit=100)) == 40
+    assert len(list(store.cache().glob("index-*/*.seg"))) == 1

@@ -6,8 +6,7 @@ Segments are independent of each other, so each core can write one.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from whoosh import columns, fields, formats
@@ -34,37 +33,70 @@ def schema() -> Any:
     return fields.Schema(key=fields.COLUMN(columns.FixedBytesColumn(_KEY_BYTES)), **indexed)
 
 
-def write_segments(storage: Any, materials: Iterator[Material], waiting: int, most: int) -> list[Any]:
-    """Take up to `most` of the `waiting` materials for each core. No index lists the segments yet."""
-    if waiting < 2 * SMALL:
+def write_segments(
+    storage: Any, materials: Iterator[Material], waiting: int, most: int, *, alone: bool
+) -> list[Any]:
+    """Take up to `most` of the `waiting` materials for each core. No index lists the segments yet.
+
+    A worker that fails loses its segment, and what was in it is still waiting.
+    """
+    if alone or waiting < 2 * SMALL:
         return [write_segment(storage, islice(materials, most))] if waiting else []
     from burr_md.workers import cores, in_workers
 
     number = min(cores(), waiting // SMALL)
-    size = min(most, -(-waiting // number))
-    shares = (list(islice(materials, size)) for _ in range(number))
-    return list(in_workers(partial(write_segment, storage), shares, number))
+    taken = islice(materials, most * number)
+    batches = chain(iter(lambda: list(islice(taken, SMALL // 10)), []), [[]] * number)
+    return [each for each in in_workers(_Filling(storage), batches, number) if each is not None]
 
 
 def write_segment(storage: Any, materials: Iterable[Material]) -> Any:
-    codec, known = W3Codec(compression=1), schema()
-    segment = codec.new_segment(storage, "MAIN")
-    postings: dict[str, Postings] = defaultdict(lambda: defaultdict(list))
-    documents, number = codec.per_document_writer(storage, segment), 0
-    for number, material in enumerate(materials):
-        documents.start_doc(number)
-        documents.add_column_value("key", known["key"].column_type, material.key.encode())
-        for name, counts in terms_by_field(material).items():
-            length = counts.total() if name in _COUNTED else 0
-            documents.add_field(name, known[name], None, length)
-            _add_postings(postings[name], number, counts, length)
-        documents.finish_doc()
-    documents.close()
-    _write_postings(codec.field_writer(storage, segment), known, postings)
-    segment.set_doc_count(number + 1)
-    segment.create_compound_file(storage)
-    segment.compound = True
-    return segment
+    draft = _Draft(storage)
+    draft.add(materials)
+    return draft.finish()
+
+
+class _Filling:
+    """A worker's job: it adds each batch to a segment of its own, and returns that for an empty batch."""
+
+    def __init__(self, storage: Any) -> None:
+        self._storage = storage
+        self._draft: _Draft | None = None
+
+    def __call__(self, batch: list[Material]) -> Any:
+        if batch:
+            self._draft = self._draft or _Draft(self._storage)
+            return self._draft.add(batch)
+        draft, self._draft = self._draft, None
+        return draft and draft.finish()
+
+
+class _Draft:
+    def __init__(self, storage: Any) -> None:
+        self._storage, self._codec, self._schema = storage, W3Codec(compression=1), schema()
+        self._segment = self._codec.new_segment(storage, "MAIN")
+        self._documents, self._count = self._codec.per_document_writer(storage, self._segment), 0
+        self._postings: dict[str, Postings] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, materials: Iterable[Material]) -> None:
+        documents, known = self._documents, self._schema
+        for material in materials:
+            documents.start_doc(self._count)
+            documents.add_column_value("key", known["key"].column_type, material.key.encode())
+            for name, counts in terms_by_field(material).items():
+                length = counts.total() if name in _COUNTED else 0
+                documents.add_field(name, known[name], None, length)
+                _add_postings(self._postings[name], self._count, counts, length)
+            documents.finish_doc()
+            self._count += 1
+
+    def finish(self) -> Any:
+        self._documents.close()
+        _write_postings(self._codec.field_writer(self._storage, self._segment), self._schema, self._postings)
+        self._segment.set_doc_count(self._count)
+        self._segment.create_compound_file(self._storage)
+        self._segment.compound = True
+        return self._segment
 
 
 def _add_postings(postings: Postings, document: int, counts: Mapping[str, int], length: int) -> None:

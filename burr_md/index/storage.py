@@ -178,7 +178,7 @@ def _update(
     index: Any, folder: Path, snapshot: Snapshot, wanted: Set[str], keys: _Keys, *, wait: bool
 ) -> None:
     """Add and delete in batches. Only searches take this lock, so a long build holds up no writer."""
-    progress = None
+    progress, alone = None, False
     while True:
         writer = index.writer(timeout=600 if wait else 0, limitmb=256)
         try:
@@ -188,7 +188,7 @@ def _update(
             holders.expect(missing[:_LOOKED_UP_AT_ONCE])
             progress = progress or chain(track("Indexing", range(len(missing))), repeat(0))
             materials = (material_for(key, holders) for key, _ in zip(missing, progress, strict=False))
-            new = write_segments(index.storage, materials, len(missing), _BATCH)
+            new = write_segments(index.storage, materials, len(missing), _BATCH, alone=alone)
         except BaseException:
             writer.cancel()
             raise
@@ -197,6 +197,7 @@ def _update(
         if sum(segment.doc_count() for segment in new) == len(missing):
             next(progress)  # which ends the bar
             return
+        alone = alone or not new  # the workers fail, and here the reason will be raised
 
 
 def _delete_unwanted(writer: Any, wanted: Set[str], keys: _Keys) -> set[str]:
