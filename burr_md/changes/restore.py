@@ -6,7 +6,7 @@ from burr_md.changes.undo import writable_history
 from burr_md.errors import BurrError, UnknownError
 from burr_md.store.history.describe import counterpart
 from burr_md.store.history.repository import History
-from burr_md.store.history.restore import find_past_note, restore_subtree, restore_text
+from burr_md.store.history.restore import find_past_note, require_same_folder, restore_subtree, restore_text
 from burr_md.store.read.lookup import matches, only
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
@@ -33,6 +33,8 @@ def restore(store: Store, reference: str, rev: str | None = None) -> Restored:
             )
         else:
             past, note = _last_seen(history, change.snapshot, reference, present)
+        if note.kind == "card":
+            require_same_folder(past, change.snapshot)
         change.summary = f"restore {quoted(note.title)}"
         if current := counterpart(note, past, change.snapshot):
             change.summary += f" to its text at {history.entry(rev or '').short_rev}"

@@ -199,3 +199,18 @@ def test_the_notes_that_a_folder_had_are_no_edit_to_be_undone(vault):
     store = vault({"a.md": "A", "b.md": "B"})
     with pytest.raises(BurrError, match="no outside edit"):
         burr_md.undo(store, edit=True)
+
+
+@pytest.mark.parametrize("reversing", [["undo"], ["restore", "Guide"]])
+@pytest.mark.parametrize(("first", "second"), [(".", "docs"), ("docs", ".")])
+def test_a_change_in_an_earlier_cards_folder_is_reversed_only_there(repo, burr, first, second, reversing):
+    write(repo / "docs/Other.md", "Stays.\n")
+    write(repo / first / "Guide.md", "Goes.\n")
+    before = texts(repo)
+    burr_md.remove(burr_md.init_store(repo, cards=first), "Guide")
+    burr_md.init_store(repo, cards=second)
+    assert f"`burr init --cards {first}`" in burr.refuses(*reversing)
+    assert texts(repo) == {"docs/Other.md": "Stays.\n"}
+    burr_md.init_store(repo, cards=first)
+    burr(*reversing)
+    assert texts(repo) == before

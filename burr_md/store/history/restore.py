@@ -1,10 +1,14 @@
 """Finding a note in the past, and bringing back its text or its whole subtree."""
 
+import shlex
+
+from burr_md.errors import BurrError
 from burr_md.notices import notify
 from burr_md.store.history.describe import counterpart, filed
 from burr_md.store.history.edits import Edits, owner_of, place_today
 from burr_md.store.history.repository import History
-from burr_md.store.layout.names import folded
+from burr_md.store.layout.names import CONFIG, folded
+from burr_md.store.layout.roots import stated_folder
 from burr_md.store.read.lookup import matches, only
 from burr_md.store.read.snapshot import Snapshot
 from burr_md.store.read.tree import Note
@@ -54,3 +58,14 @@ def restore_subtree(change: Edits, past: Snapshot, note: Note) -> None:
             place = place_today(path, past, change.snapshot)
             if change.snapshot.files.get(change.path(place)) != past.files[path]:
                 change.add(place, past.read(path))
+
+
+def require_same_folder(past: Snapshot, now: Snapshot) -> None:
+    """A card's path counts from the cards' folder, so a past one would be written into the wrong folder."""
+    then, today = (stated_folder(each.read(CONFIG)) if each.blob(CONFIG) else None for each in (past, now))
+    if then != today:
+        back = f"Go back to that folder with `burr init --cards {shlex.quote(then or '')}`, and try again."
+        raise BurrError(
+            f"At that point in history the store had its cards in another folder ({then or '.burr/cards'}).",
+            back if then else "Name a later change. `burr log` lists them.",
+        )

@@ -12,6 +12,8 @@ from burr_md.store.history.entry import Entry
 from burr_md.store.history.merge.dispute import IN_THE_TEXT, Dispute, Kind
 from burr_md.store.history.merge.stores import Merge
 from burr_md.store.history.repository import History
+from burr_md.store.history.restore import require_same_folder
+from burr_md.store.layout.names import kind_of
 from burr_md.text.wording import quoted
 
 _REASONS: dict[Kind, str] = {
@@ -29,9 +31,11 @@ def reverse(change: Edits, history: History, entry: Entry) -> None:
     """Fill `change` with the opposite of `entry`, or refuse."""
     now = change.snapshot
     before = history.snapshot(entry.parent, now)
-    if history.files(entry.rev) == now.files:
+    if (files := history.files(entry.rev)) == now.files:
         change.become(before)
         return
+    if any(kind_of(path) == "card" for path, _ in files.items() ^ before.files.items()):
+        require_same_folder(before, now)
     merge = Merge(history.snapshot(entry.rev, now), now, before, lambda _: "ours")
     for dispute in merge.disputes:
         note = merge.ours.note(dispute.key) or merge.theirs.note(dispute.key)
