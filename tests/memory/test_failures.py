@@ -167,3 +167,29 @@ def test_a_megabyte_of_anything_is_read_in_seconds(unit):
     started = time.process_time()
     likeness(statements("error: number is too large"), statements(text))
     assert time.process_time() - started < 20
+
+
+def tap(name, error, kind="TypeError"):
+    keys = f"  duration_ms: 4.08\n  failureType: 'testCodeFailure'\n  error: {error}\n  code: 'ERR_TEST_FAILURE'\n"
+    stack = "  stack: |-\n    exports.id (/app/lib.js:1:34)\n"
+    return (
+        f"# Subtest: {name}\nnot ok 1 - {name}\n  ---\n{keys}  name: '{kind}'\n{stack}  ...\n1..1\n# fail 1"
+    )
+
+
+@pytest.mark.parametrize(
+    "message", ["crypto.randomUuid is not a function", "require(...).id is not a function"]
+)
+def test_a_failure_in_tap_is_its_error_as_a_terminal_shows_it_and_not_its_tests_name(message):
+    quoted, folded = tap("makes an id", f"'{message}'"), tap("opens a card", f"|-\n    {message}")
+    at_a_terminal = (
+        f"✖ makes an id (5.09ms)\n  TypeError [Error]: {message}\n      at exports.id (/app/lib.js:1:34)"
+    )
+    assert {title_of(each) for each in (quoted, folded, at_a_terminal)} == {f"TypeError: {message}"}
+    assert quoted.split("\n")[statements(quoted)[0].line].startswith("  error: ")
+    assert not same(quoted, tap("makes an id", "'Unexpected end of JSON input'", "SyntaxError"))
+
+
+def test_the_same_error_in_tap_and_at_a_terminal_is_the_same_failure():
+    message = "crypto.randomUuid is not a function"
+    assert same(tap("makes an id", f"'{message}'"), f"✖ makes an id (5.09ms)\n  TypeError [Error]: {message}")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from os.path import commonprefix
 from typing import NamedTuple
 
+from burr_md.memory.failures import tap
 from burr_md.memory.failures.vocabulary import ERROR_CLASS
 from burr_md.text.colour import plain
 
@@ -43,8 +44,8 @@ class LogRow(NamedTuple):
 def messages(output: str) -> Iterator[LogRow]:
     held: LogRow | None = None
     previous = ""
-    for number, raw in _unfolded(_without_margin(plain(output).split("\n"))):
-        raw = _from_json(raw)
+    for number, raw in _unfolded(tap.as_reported(_without_margin(plain(output).split("\n")))):
+        raw = _from_json(raw).replace("Error [Error]:", "Error:")  # as Node prints one from a test's process
         end = _PREFIX.match(raw).end()  # type: ignore[union-attr]
         row = LogRow(raw[end : end + _LONGEST].rstrip(), number, raw[:end])
         is_source = previous.startswith('File "') and raw[:1] == " " and not re.match(ERROR_CLASS, row.text)
