@@ -3,7 +3,7 @@
 The names in `__all__` are the whole public API. They load on first use, to keep start-up short.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # `typing` itself is slow to import
 if TYPE_CHECKING:

@@ -61,6 +61,12 @@ class FailedRuns:
             if each.suffix in (_FAILING, _PASSED) and each not in kept:
                 each.unlink(missing_ok=True)
 
+    def bring_forward(self, key: str) -> None:
+        """A command that was fixed has passed once more, and so is the last again."""
+        if (path := self._folder / f"{key}{_PASSED}") in self._files():
+            with suppress(OSError):
+                os.utime(path)
+
     def note_command(self, command: str) -> None:
         logs.append(self._folder / "commands.jsonl", {"command": command}, rotate_at=100_000)
 

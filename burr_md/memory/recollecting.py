@@ -50,7 +50,8 @@ def last_failure(store: Store, *, needs_pass: bool) -> FailedRun:
         raise DiscardError(
             "missing-verification",
             f"`{one_line(run.command, 80)}` has not passed since it failed.",
-            "Run it again with `burr run`, or give another check with --run or --verify.",
+            "Run it again with `burr run`, or give another check with --run or --verify. "
+            "To save an earlier command's fix, run that command again.",
         )
     return run
 

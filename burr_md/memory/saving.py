@@ -70,7 +70,7 @@ def resolve(
     language: str = "",
     framework: str = "",
     risk: str = "",
-    confidence: str = "",
+    confidence: str | float = "",
     project: bool = False,
     signal: str | None = None,
     last: bool = False,
@@ -80,7 +80,7 @@ def resolve(
     `signal` names one to close, and gives the error. With `last`, the error, the proof and by default the fix are
     those of the project's last failure under `run`.
     """
-    details = {"language": language, "framework": framework, "risk": risk, "confidence": confidence}
+    details = {"language": language, "framework": framework, "risk": risk, "confidence": str(confidence)}
     record = Record(error, cause=cause, fix=fix, attempts=_each(attempts), verification=verification)
     return resolve_with(
         store, record, None, title=title, details=details, project=project, signal=signal, last=last

@@ -17,6 +17,7 @@ from burr_md.store.layout.disk import NOTE_LIMIT, read_if_present
 from burr_md.store.layout.location import find_checkout
 from burr_md.store.layout.places import STORE
 from burr_md.text.colour import plain
+from burr_md.text.encoding import decode, unify_line_ends
 
 _MOST = 10
 _ANY = "*"
@@ -57,7 +58,7 @@ def subjects_of(folder: Path, record: Record, *, saw_changes: bool = False) -> d
     return {"files": [each.removesuffix("#") for each in files[:_MOST]], "dependencies": dependencies[:_MOST]}
 
 
-def changes_since(top: Path, files: Sequence[str], dependencies: Sequence[str]) -> Iterator[str]:
+def changes_since(top: Path, files: Sequence[str], dependencies: Sequence[str], fix: str) -> Iterator[str]:
     """A sentence for each that is no longer as it was. The lists may come from a clone, so none leads outside."""
     for entry in files[:_MOST]:
         name, checksum = (
@@ -67,7 +68,7 @@ def changes_since(top: Path, files: Sequence[str], dependencies: Sequence[str]) 
             continue
         if not os.path.lexists(top / name):
             yield f"{name} is gone"
-        elif checksum and _checksum(top / name) != checksum:
+        elif checksum and _checksum(top / name) != checksum and not _is_as_before(top, name, fix):
             yield f"{name} has changed"
     for entry in dependencies[:_MOST]:
         name, then, folder = [*entry.split(" ", 2), "", ""][:3]
@@ -79,6 +80,23 @@ def changes_since(top: Path, files: Sequence[str], dependencies: Sequence[str]) 
                 yield f"{name} was {then} and is now {now or 'not pinned'}"
         elif here.declared is not None:
             yield f"{name} is no longer a dependency"
+
+
+def _is_as_before(top: Path, name: str, fix: str) -> bool:
+    """Whether the fix's diff would apply to a file again, as it does when the same fault has come back."""
+    diffs = "".join(diff for _, diff in _DIFF.findall(fix))
+    own = re.search(rf"(?ms)^\+\+\+ b/{re.escape(name)}\t?\n(.*?)(?=^diff |^--- (?:a/|/dev/null)|\Z)", diffs)
+    text = unify_line_ends(decode(read_if_present(top / name, NOTE_LIMIT) or b"")) + "\n"
+
+    def side(hunk: str, other: str) -> str:
+        return "".join(f"{row[1:]}\n" for row in hunk.splitlines() if row[:1] not in (other, "\\"))
+
+    hunks = re.split(r"(?m)^@@.*\n", own[1])[1:] if own else []
+    # A hunk that only adds lines at an end would apply to the fixed file too.
+    return bool(hunks) and all(
+        side(hunk, "+") in text and (side(hunk, "-") not in text or side(hunk, "-") in side(hunk, "+"))
+        for hunk in hunks
+    )
 
 
 class _ProjectFiles:

@@ -43,7 +43,7 @@ def trust_in(found: Found, record: Record) -> Trust:
         evidence.worked,
         evidence.failed,
         proof_of(document, record),
-        _outdated(found, document),
+        _outdated(found, document, record.fix),
     )
 
 
@@ -87,7 +87,7 @@ def described(trust: Trust) -> str:
     return f"{saved}, {PROOFS[trust.proof]}, {uses}, confidence {trust.confidence}"
 
 
-def _outdated(found: Found, document: "Document") -> tuple[str, ...]:
+def _outdated(found: Found, document: "Document", fix: str) -> tuple[str, ...]:
     reasons = [f"superseded by {successor}"] if (successor := document.get("superseded_by")) else []
     files, dependencies = document.texts("files"), document.texts("dependencies")
     folder = found.store.opened_from
@@ -98,5 +98,5 @@ def _outdated(found: Found, document: "Document") -> tuple[str, ...]:
     ):
         from burr_md.memory.subjects import changes_since
 
-        reasons += changes_since(checkout.top, files, dependencies)
+        reasons += changes_since(checkout.top, files, dependencies, fix)
     return tuple(one_line(reason, 200) for reason in reasons)

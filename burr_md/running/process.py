@@ -175,7 +175,8 @@ def _restore_locale() -> None:
 def _refusal(command: Sequence[str], error: OSError) -> int:
     """With a shell's words and exit codes."""
     is_missing = isinstance(error, FileNotFoundError)
-    advice = ". For a shell's syntax, use: burr run sh -c '...'" if is_missing and " " in command[0] else ""
+    is_for_a_shell = is_missing and (" " in command[0] or "=" in command[0])
+    advice = ". For a shell's syntax, use: burr run sh -c '...'" if is_for_a_shell else ""
     reason = "command not found" if is_missing else error.strerror
     with suppress(OSError):
         os.write(2, os.fsencode(f"burr: {command[0]}: {reason}{advice}\n"))

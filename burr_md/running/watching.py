@@ -56,6 +56,7 @@ class Watch:
     def passed(self, output: str) -> list[str]:
         if self._before is None:
             if self._runs.has_failures():
+                self._runs.bring_forward(self._key)
                 self._note_command()
             return []
         from burr_md.memory.checks import transcript

@@ -223,3 +223,8 @@ def test_a_fix_that_is_pasted_from_indented_code_keeps_its_shape(store):
     assert (
         burr_md.search(store, "KeyError: 'price'")[0].fix == "if row:\n    total += row.price\nreturn total"
     )
+
+
+def test_a_confidence_may_be_given_as_a_number(store):
+    burr_md.resolve(store, "KeyError: 'sku'", cause="c", fix="f", verification="3 passed", confidence=0.9)
+    assert burr_md.search(store, "KeyError: 'sku'")[0].confidence == 0.9

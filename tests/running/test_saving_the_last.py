@@ -127,3 +127,27 @@ def test_a_slip_between_the_failure_and_the_pass_is_not_what_is_saved(burr, repo
 def test_an_interrupted_command_is_no_failure(burr):
     assert burr.run("run", "sh", "-c", "echo Error: interrupted; kill -INT $$").returncode == -2
     assert "No command has failed" in burr.refuses(*SAVE)
+
+
+def test_a_slip_after_the_pass_is_put_behind_by_running_the_check_again(burr, repo):
+    burr.run(*CHECK)
+    write(repo / "cart.py", MENDED)
+    burr(*CHECK)
+    burr.run("run", "no-such-program")
+    assert "run that command again" in burr.run(*SAVE).stderr
+    burr(*CHECK)
+    assert "unit_price" in saved(burr).error
+
+
+@pytest.mark.parametrize("mended", [MENDED, f"import os\n{MENDED}"])
+def test_a_fix_is_not_outdated_when_the_same_fault_comes_back(burr, repo, store, mended):
+    def outdated(code):
+        write(repo / "cart.py", code)
+        return burr_md.search(store, "KeyError: 'unit_price'")[0].outdated
+
+    burr.run(*CHECK)
+    write(repo / "cart.py", mended)
+    burr(*CHECK)
+    burr(*SAVE)
+    assert outdated(BROKEN) == outdated(BROKEN.replace("\n", "\r\n")) == outdated(mended) == ()
+    assert outdated(f"{mended}# More.\n") == outdated("total = 0\n") == ("cart.py has changed",)

@@ -28,7 +28,9 @@ def doctor(
         findings = {"problems": list(map(_finding_json, problems)), "fixed": list(map(_finding_json, fixed))}
         say_json({**findings, "hosts": list(map(_host_json, hosts))})
     else:
-        say("\n".join([*map(_host_lines, hosts), ""]))
+        unused = [each.host for each in hosts if _host_lines(each).split(None, 1)[1] == "not wired"]
+        lines = [_host_lines(each) for each in hosts if each.host not in unused]
+        say("\n".join([*lines, *([f"{', '.join(unused)}: not wired"] if unused else []), ""]))
         for finding in fixed:
             show(
                 f"{paint('fixed', 'green')} {safe(f'{short_path(finding.path)}:{finding.line}: {finding.problem}')}"

@@ -54,5 +54,5 @@ def _report(synced: syncing.Synced, dry_run: bool) -> None:
     if synced.withheld:
         say("\nNot sent, since each seems to hold a secret (`burr doctor --global` gives the lines):")
         say("\n".join(f"  {path}" for path in synced.withheld))
-    elif not dry_run:
+    elif not synced.disagreements and not (dry_run and (synced.received or synced.sent)):
         say(f"In step with {synced.remote}.")
