@@ -19,7 +19,8 @@ from burr_md.store.links.resolve import Resolver
 from burr_md.store.read.reader import Reader
 from burr_md.store.read.scan import Folder, Scan
 
-_RULES = "/rules"  # a row among the catalog's folders, for the stamps of the files that say what git ignores
+# An entry among the catalog's folders, for the stamps of the files that say what git ignores.
+_RULES = "/rules"
 
 
 class InPlaceReader(Reader):

@@ -17,9 +17,8 @@ from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
 from burr_md.store.notes.opening import parse_notes
 
-VERSION = (
-    9  # raise this whenever the tables change, or the same files would give other facts or another nesting
-)
+# Raise this whenever the tables change, or the same files would give other facts or another nesting.
+VERSION = 10
 
 _SCHEMA = """
     PRAGMA page_size = 16384;  -- a catalog is copied page by page
@@ -43,8 +42,8 @@ _SCHEMA = """
     CREATE TABLE tags (blob, position, tag, typed, PRIMARY KEY (blob, position)) WITHOUT ROWID;
     CREATE TABLE fields (blob, position, key, typed, value, PRIMARY KEY (blob, position)) WITHOUT ROWID;
     CREATE TABLE tasks (blob, position, line, text, PRIMARY KEY (blob, position)) WITHOUT ROWID;
-    CREATE TABLE folders (path, names, stamps, subfolders, stamp);
-    CREATE TABLE summary AS SELECT '0' AS digest, NULL AS nesting;  -- only a saved catalog has its nesting
+    -- Only a saved catalog has the last two: the scan's folders, and the nesting.
+    CREATE TABLE summary AS SELECT '0' AS digest, NULL AS folders, NULL AS nesting;
 """
 IN_FOLDER = "folder = (SELECT id FROM folder_ids WHERE path = ?)"
 _CONTENT_TABLES = Parsed._fields[1:]
@@ -125,20 +124,18 @@ class Catalog:
         empty = "path = ? AND NOT EXISTS (SELECT 1 FROM files WHERE folder = id)"
         after.db.executemany(f"DELETE FROM folder_ids WHERE {empty}", zip(left))
         after.rows("DELETE FROM shared_ids WHERE (SELECT count(*) FROM files WHERE claimed_id = id) < 2")
-        after.rows("UPDATE summary SET digest = ?, nesting = NULL", str(after.digest))
+        after.rows("UPDATE summary SET digest = ?, folders = NULL, nesting = NULL", str(after.digest))
         after.db.commit()
         return after
 
-    def save(self, file: Path, folders: Iterable[tuple[object, ...]], nesting: bytes) -> None:
+    def save(self, file: Path, folders: bytes, nesting: bytes) -> None:
         with closing(sqlite3.connect(file)) as db, db:
             db.executescript("PRAGMA journal_mode = 0; PRAGMA synchronous = 0; PRAGMA secure_delete = 1")
             db.execute(
                 "PRAGMA cache_size = 8"
             )  # the pages only pass through, and filling a cache doubles the time
             self.db.backup(db)
-            db.execute("UPDATE summary SET nesting = ?", [nesting])
-            db.execute("DELETE FROM folders")
-            db.executemany("INSERT INTO folders VALUES (?, ?, ?, ?, ?)", folders)
+            db.execute("UPDATE summary SET folders = ?, nesting = ?", [folders, nesting])
 
     def _note_with(self, blob: str) -> File | None:
         return next(self.files("blob = ? AND claimed_id NOT NULL LIMIT 1", blob), None)

@@ -1,5 +1,6 @@
 """Keeping a catalog up to date with the files, and saving it so that the next command reads only what changed."""
 
+import marshal
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -34,8 +35,10 @@ class Reader:
             if self._file and seals.has_checksum(self._file, self._version):
                 self._opened = Catalog(self._roots.in_place, f"{self._file.as_uri()}?immutable=1")
         self._snapshot = Snapshot(self._opened or Catalog(self._roots.in_place), self._roots, self._read)
-        rows = self._snapshot.catalog.rows("SELECT * FROM folders")
-        self._folders = {os.fsdecode(path): Folder(*rest) for path, *rest in rows}
+        ((saved,),) = self._snapshot.catalog.rows("SELECT folders FROM summary")
+        self._folders = (
+            {path: Folder._make(each) for path, each in marshal.loads(saved).items()} if saved else {}
+        )
         self._is_saved = True
         self.previous: Snapshot | None = None
 
@@ -62,9 +65,9 @@ class Reader:
     def save(self) -> None:
         """The file is replaced whole, so any process may save at any time, and none waits for another."""
         if self._file and not self._is_saved:
-            rows = ((os.fsencode(path), *folder) for path, folder in self._folders.items())
+            folders = marshal.dumps({path: tuple(folder) for path, folder in self._folders.items()})
             with suppress(OSError, sqlite3.Error), seals.checksummed(self._file, self._version) as draft:
-                self._snapshot.catalog.save(draft, rows, self._snapshot.tree.nesting.to_bytes())
+                self._snapshot.catalog.save(draft, folders, self._snapshot.tree.nesting.to_bytes())
         self._is_saved, self.previous = True, None
 
     def _scan(self, device: int | None) -> Scan:

@@ -83,8 +83,9 @@ class Scan:
             stamp = stamp_from(status, now) if descriptor and status.st_dev == self._device else NO_STAMP
             if stamp and known and known.stamp == stamp:
                 with suppress(OSError):
-                    stats = [os.lstat(name, dir_fd=descriptor) for name in known.names.split(b"/")[:-1]]
-                    if array("q", map(hash, map(STATS, stats))).tobytes() == known.stamps:
+                    listed = known.names.split(b"/")[:-1]
+                    stamps = [hash(STATS(os.lstat(name, dir_fd=descriptor))) for name in listed]
+                    if array("q", stamps).tobytes() == known.stamps:
                         return known
             return self._stat_entries(
                 f"{path}/", descriptor, self._list_names(path, descriptor or whole), stamp
