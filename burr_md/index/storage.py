@@ -31,6 +31,7 @@ _FOLDER = f"index-10-whoosh-{whoosh.versionstring()}"
 _BATCH = 5000  # documents to a commit for each core: what an interrupted first index loses at most
 _LOOKED_UP_AT_ONCE = 2 * _BATCH
 _WORTH_WAITING_FOR = 500
+_WORTH_COPYING = 3_000_000  # bytes; where Whoosh may map a file, it copies all of it into memory
 _SMALL_SEGMENTS_KEPT = 3
 
 
@@ -93,8 +94,8 @@ def _on_disk(folder: Path, snapshot: Snapshot, stack: ExitStack) -> tuple[list[A
             _create(folder)
         except OSError:
             return [], keys_in(snapshot)
-    # Where Whoosh may map a file, it copies all of it into memory.
-    index = FileStorage(str(folder), supports_mmap=False).open_index()
+    is_small = sum(size for size, _ in _stamps(folder).values()) < _WORTH_COPYING
+    index = FileStorage(str(folder), supports_mmap=is_small).open_index()
     reader = stack.enter_context(index.reader())
     if disk.read_if_present(folder / "progress") == _progress(reader, snapshot):
         return _leaves(reader), set()

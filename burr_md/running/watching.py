@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from burr_md.memory.failed_runs import FailedRun, FailedRuns
 from burr_md.store.layout.names import hashed_id
 from burr_md.store.store import Store
-from burr_md.text.dates import timestamp
 
 _SAVE = 'burr resolve --last --cause "why it failed"'
 
@@ -30,6 +29,7 @@ class Watch:
         from burr_md.redaction import Redactor
         from burr_md.running.worktree import state_of
         from burr_md.text.colour import plain
+        from burr_md.text.dates import timestamp
 
         command, folder, before = self._shown_command(), self._store.opened_from, self._before
         printed = Redactor(personal=True)(plain(output))

@@ -89,7 +89,7 @@ class Recorder:
 
     def record_claimed(self, entry: Entry, path: str, snapshot: Snapshot) -> None:
         with suppress(GitError):  # catching up meets the same trouble, and records the edit as an outside one
-            if self._head and self.history.files(self._head).get(path) != snapshot.files.get(path):
+            if self._head and self.history.files(self._head, [path]).get(path) != snapshot.files.get(path):
                 self._commit(entry, self._contents([path], snapshot))
 
     def set_aside_if_damaged(self) -> bool:
@@ -107,7 +107,7 @@ class Recorder:
 
     def _read_back(self, snapshot: Snapshot, files: Mapping[str, bytes]) -> None:
         self._require_same_head()
-        recorded = self.history.files(self._head)
+        recorded = self.history.files(self._head, files)
         if behind := [path for path in files if recorded.get(path) != snapshot.blob(path)]:
             write_progress(self.history.path, None, self._branch)
             raise StaleError(behind[0])

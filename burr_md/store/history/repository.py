@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # What becomes of a path in a commit: new bytes, a blob id that history holds already, or None to delete it.
 Update = tuple[str, bytes | str | None]
 
+_LONGEST_ARGUMENTS = 20_000  # characters; Windows allows a command 32,000
 _FIRST_PAGE = 16  # changes
 _AS_BYTES = {"stdout_as_string": False, "strip_newline_in_stdout": False}
 _CONFIG = b"[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
@@ -148,9 +149,10 @@ class History:
                 current.append((next(fields), None if item[-1] == "D" else item.split()[3]))
         return found
 
-    def files(self, rev: str) -> dict[str, str]:
-        """Each path's blob id. Walking the tree in Python would take many times as long."""
-        rows = os.fsdecode(self.git("ls-tree", "-r", "-z", rev)).split("\0")[:-1] if rev else []
+    def files(self, rev: str, wanted: Collection[str] = ()) -> dict[str, str]:
+        """Each path's blob id, or at least those of the `wanted` ones. Python would walk the tree far more slowly."""
+        only = wanted if sum(map(len, wanted)) < _LONGEST_ARGUMENTS else ()
+        rows = os.fsdecode(self.git("ls-tree", "-r", "-z", rev, "--", *only)).split("\0")[:-1] if rev else []
         return {row[53:]: row[12:52] for row in rows}  # "100644 blob <40 digits>\t<path>"
 
     def holds(self, contents: Iterable[bytes]) -> bool:

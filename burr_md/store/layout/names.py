@@ -89,9 +89,12 @@ def id_from_path(stem_path: str) -> str:
 
 
 def hashed_id(path: str) -> str:
-    import hashlib
+    try:  # `hashlib` takes 3 ms to load OpenSSL, which pays only for whole files
+        from _sha1 import sha1  # type: ignore[import-not-found]
+    except ImportError:
+        from hashlib import sha1
 
-    return hashlib.sha1(unicodedata.normalize("NFC", path).encode("utf-8", "surrogateescape")).hexdigest()[:8]
+    return str(sha1(unicodedata.normalize("NFC", path).encode("utf-8", "surrogateescape")).hexdigest()[:8])
 
 
 def blob_id(data: bytes) -> str:
