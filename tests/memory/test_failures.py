@@ -193,3 +193,12 @@ def test_a_failure_in_tap_is_its_error_as_a_terminal_shows_it_and_not_its_tests_
 def test_the_same_error_in_tap_and_at_a_terminal_is_the_same_failure():
     message = "crypto.randomUuid is not a function"
     assert same(tap("makes an id", f"'{message}'"), f"✖ makes an id (5.09ms)\n  TypeError [Error]: {message}")
+
+
+def test_a_failure_in_tap_is_read_alike_when_a_long_log_has_been_cut():
+    passing = "\n".join(f"ok {n} - reads a card\n  ---\n  duration_ms: 0.3\n  ..." for n in range(300))
+    failing = tap("makes an id", "'id is not a function'").replace(
+        "  failure", "  location: 'a.js:1'\n  failure"
+    )
+    log = f"{passing}\n{failing}\n{passing}"
+    assert title_of(shortened(log, statements(log)[0].line)) == "TypeError: id is not a function"

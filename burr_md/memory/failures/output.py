@@ -11,7 +11,7 @@ def shortened(text: str, key_line: int | None = None) -> str:
         row if len(row) <= 1500 else f"{row[:1000]} [… {len(row) - 1400:,} characters cut …] {row[-400:]}"
         for row in text.split("\n")
     ]
-    kept = set() if key_line is None else set(range(max(0, key_line - 3), key_line + 6))
+    kept = set() if key_line is None else set(range(max(0, key_line - 6), key_line + 6))
     for numbers, room in ((range(len(rows)), _KEPT // 3), (range(len(rows) - 1, -1, -1), _KEPT // 2)):
         for number in numbers:
             if (room := room - len(rows[number]) - 1) < 0:

@@ -12,7 +12,7 @@ def as_reported(rows: list[str]) -> list[str]:
     for start in range(1, len(rows)):
         if rows[start].strip() == "---" and re.match(r"\s*not ok\b", rows[start - 1]):
             below = rows[start + 1 : start + _LONGEST_BLOCK]
-            block = list(takewhile(lambda row: row.strip() not in ("...", "---"), below))
+            block = list(takewhile(lambda row: row.strip() not in ("...", "---") and row[:2] != "[…", below))
             if error := _error_in(block):
                 rows[start - 1 : start + 1 + len(block)] = [
                     "",
