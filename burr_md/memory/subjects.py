@@ -92,11 +92,9 @@ def _is_as_before(top: Path, name: str, fix: str) -> bool:
         return "".join(f"{row[1:]}\n" for row in hunk.splitlines() if row[:1] not in (other, "\\"))
 
     hunks = re.split(r"(?m)^@@.*\n", own[1])[1:] if own else []
+    sides = [(side(hunk, "+"), side(hunk, "-")) for hunk in hunks]
     # A hunk that only adds lines at an end would apply to the fixed file too.
-    return bool(hunks) and all(
-        side(hunk, "+") in text and (side(hunk, "-") not in text or side(hunk, "-") in side(hunk, "+"))
-        for hunk in hunks
-    )
+    return bool(sides) and all(old in text and (new not in text or new in old) for old, new in sides)
 
 
 class _ProjectFiles:

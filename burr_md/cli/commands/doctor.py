@@ -28,9 +28,7 @@ def doctor(
         findings = {"problems": list(map(_finding_json, problems)), "fixed": list(map(_finding_json, fixed))}
         say_json({**findings, "hosts": list(map(_host_json, hosts))})
     else:
-        unused = [each.host for each in hosts if _host_lines(each).split(None, 1)[1] == "not wired"]
-        lines = [_host_lines(each) for each in hosts if each.host not in unused]
-        say("\n".join([*lines, *([f"{', '.join(unused)}: not wired"] if unused else []), ""]))
+        say("\n".join([*_hosts_report(hosts), ""]))
         for finding in fixed:
             show(
                 f"{paint('fixed', 'green')} {safe(f'{short_path(finding.path)}:{finding.line}: {finding.problem}')}"
@@ -41,6 +39,17 @@ def doctor(
         say(f"{count(len(problems), 'problem')}." if problems else "No problems.")
     if problems:
         raise typer.Exit(1)
+
+
+def _hosts_report(hosts: list[HostStatus]) -> list[str]:
+    """The hosts of which there is nothing to say share one line."""
+    lines, unused = [], []
+    for status in hosts:
+        if status.last_fired or status.left or set(status.standing.values()) - {"not wired"}:
+            lines.append(_host_lines(status))
+        else:
+            unused.append(status.host)
+    return [*lines, f"{', '.join(unused)}: not wired"] if unused else lines
 
 
 def _host_lines(status: HostStatus) -> str:

@@ -48,7 +48,7 @@ def checkout_at(folder: Path) -> Checkout | None:
 
 
 def find_checkout(start: Path) -> Checkout | None:
-    return checkout_at(Path(top)) if (top := places.find_top(start)) else None
+    return next(filter(None, map(checkout_at, map(Path, places.upwards(start)))), None)
 
 
 def find_project(start: Path) -> Path | None:

@@ -50,12 +50,12 @@ def git_folders(top: AnyPath) -> tuple[str, str] | None:
 
 def find_top(start: AnyPath) -> str | None:
     """The top of the working tree that `start` lies in."""
-    return next(filter(git_folders, _upwards(start)), None)
+    return next(filter(git_folders, upwards(start)), None)
 
 
 def find_project(start: AnyPath) -> str | None:
     """The nearest `.burr` at or above `start` that is not a home store."""
-    for folder in _upwards(start):
+    for folder in upwards(start):
         root = os.path.join(folder, STORE)
         if os.path.lexists(root) and not is_home(folder):
             if os.path.islink(root):
@@ -75,7 +75,7 @@ def line_in(path: AnyPath) -> str:
     return os.fsdecode(read_if_present(path) or b"").strip()
 
 
-def _upwards(start: AnyPath) -> Iterator[str]:
+def upwards(start: AnyPath) -> Iterator[str]:
     yield (folder := os.path.abspath(start))
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)

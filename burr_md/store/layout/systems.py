@@ -25,9 +25,11 @@ def git_path(file: "PurePath", top: "PurePath") -> str:
 
 def as_compared(path: str) -> str:
     """On macOS and Windows, git may print a file's name in another case or Unicode form than the disk has it."""
+    if not (IS_MAC or IS_WINDOWS):
+        return path
     from burr_md.store.layout.names import folded
 
-    return folded(path) if IS_MAC or IS_WINDOWS else path
+    return folded(path)
 
 
 def is_same_folder(first: AnyPath, second: AnyPath) -> bool:
