@@ -23,9 +23,17 @@ def first_and_slow(values):
     return [first, *(pytest.param(each, marks=pytest.mark.slow) for each in rest)]
 
 
+_GIT_SETTINGS = (
+    "user.name=Test",
+    "user.email=test@example.com",
+    "core.quotePath=false",
+    "maintenance.auto=false",  # it detaches, and goes on changing `.git` after the command has returned
+)
+
+
 def git(folder, *args, check=True, binary=False):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "core.quotePath=false"]
-    done = subprocess.run(["git", *identity, *args], cwd=folder, capture_output=True, text=not binary)
+    options = [part for setting in _GIT_SETTINGS for part in ("-c", setting)]
+    done = subprocess.run(["git", *options, *args], cwd=folder, capture_output=True, text=not binary)
     assert not (check and done.returncode), done.stdout + done.stderr
     return done.stdout
 

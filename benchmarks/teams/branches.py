@@ -33,7 +33,7 @@ def git(folder: Path, *args: str) -> bool:
         "-c",
         "user.email=stress@example.com",
         "-c",
-        "gc.auto=0",
+        "maintenance.auto=false",  # it detaches, and would change a repository that is being copied or removed
         *args,
     ]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True).returncode == 0

@@ -82,6 +82,7 @@ def three_homes(rounds: int, seed: int = 0) -> Counter[str]:
     with scratch_home() as scratch:
         assert git(scratch, "init", "--bare", "remote.git")
         remote = scratch / "remote.git"
+        assert git(remote, "config", "receive.autogc", "false")  # it would outlive the push
         homes, writer = [scratch / name for name in "abc"], _Writer(rng)
         for home in homes:
             home.mkdir()

@@ -8,6 +8,13 @@ from burr_md.changes.log import diff, log
 from tests.support import commit, diverge, files, git, git_state, grow, shape, write
 
 
+def test_the_git_that_tests_run_leaves_no_maintenance_running_behind_it(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_TRACE", str(trace := tmp_path / "trace"))
+    commit(repo)
+    assert "git commit" in trace.read_text()
+    assert "git maintenance run" not in trace.read_text()
+
+
 def test_branches_that_add_reorder_retitle_and_archive_merge_to_one_order_either_way(store, repo):
     grow(store, [{"P": ["A", "B", "C"]}])
 

@@ -19,6 +19,7 @@ SECRET = "DB_PASSWORD=Zq7fakePw91x"
 @pytest.fixture
 def remote(tmp_path):
     git(tmp_path, "init", "--bare", "--initial-branch=trunk", "remote.git")
+    git(tmp_path / "remote.git", "config", "receive.autogc", "false")  # it would outlive the push
     return tmp_path / "remote.git"
 
 
