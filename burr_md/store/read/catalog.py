@@ -17,7 +17,7 @@ from burr_md.store.layout import names
 from burr_md.store.notes.facts import Facts, Parsed, claimed_id, kind_of_note, title_of_note
 from burr_md.store.notes.opening import parse_notes
 
-# Raise this whenever the tables change, or the same files would give other facts or another nesting.
+# Raise this whenever the tables or the page size change, or the same files would give other facts or another nesting.
 VERSION = 10
 
 _SCHEMA = """
