@@ -15,16 +15,12 @@ def find(
     width: UnusedWidth = None,
 ) -> None:
     """List the active cards whose title contains some text."""
-    cards = with_title(open_store(home=home), " ".join(text))
+    store, wanted = open_store(home=home), " ".join(text)
     if as_json:
-        say_json(
-            {
-                "results": [
-                    {"id": each.id, "title": each.title, "breadcrumb": breadcrumb(each)} for each in cards
-                ]
-            }
-        )
-    elif cards:
+        from burr_md.cards import reading
+
+        say_json({"results": [vars(match) for match in reading.find(store, wanted)]})
+    elif cards := with_title(store, wanted):
         show("\n".join(f"{paint(f'[{card.id}]', 'cyan')} {safe(breadcrumb(card))}" for card in cards))
     else:
         say("No active card has that in its title. `burr search` looks in bodies too.")
