@@ -196,7 +196,7 @@ class Recorder:
 
     def _has_other_cards(self, before: Snapshot, now: Snapshot) -> bool:
         """Whether the cards' folder is another. Undoing that would write one folder's notes into the other."""
-        old, new = (file.blob if (file := side.catalog.file(CONFIG)) else "" for side in (before, now))
+        old, new = (side.blob(CONFIG) or "" for side in (before, now))
         if old == new:
             return False
         earlier = self.history.blobs([old] if old else []).get(old, b"")

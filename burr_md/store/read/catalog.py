@@ -106,13 +106,13 @@ class Catalog:
                     after.digest ^= names.digest_of(path, old.blob)
                     dropped.append([old.blob])
                     left.add(os.fsencode(names.folder_of(path)))
-                if blob and not names.is_note_name(path):
+                if not blob:
+                    continue
+                if not names.is_note_name(path):
                     after._add(path, blob, None)
-                elif blob and blob in self._known:
-                    after._add(path, blob, self._known[blob])
-                elif blob and (twin := self._note_with(blob)):
-                    after._add(path, blob, Parsed(twin.facts))  # its links and the like are in the tables
-                elif blob:
+                elif parsed := self._parsed_already(blob):
+                    after._add(path, blob, parsed)
+                else:
                     waiting.append((path, blob))
                     yield read(path, blob)
 
@@ -131,14 +131,17 @@ class Catalog:
     def save(self, file: Path, folders: bytes, nesting: bytes) -> None:
         with closing(sqlite3.connect(file)) as db, db:
             db.executescript("PRAGMA journal_mode = 0; PRAGMA synchronous = 0; PRAGMA secure_delete = 1")
-            db.execute(
-                "PRAGMA cache_size = 8"
-            )  # the pages only pass through, and filling a cache doubles the time
+            # The pages only pass through, and filling a cache doubles the time.
+            db.execute("PRAGMA cache_size = 8")
             self.db.backup(db)
             db.execute("UPDATE summary SET folders = ?, nesting = ?", [folders, nesting])
 
-    def _note_with(self, blob: str) -> File | None:
-        return next(self.files("blob = ? AND claimed_id NOT NULL LIMIT 1", blob), None)
+    def _parsed_already(self, blob: str) -> Parsed | None:
+        """If another note has the same bytes, their links, tags and the like are in the tables already."""
+        if blob in self._known:
+            return self._known[blob]
+        twin = next(self.files("blob = ? AND claimed_id NOT NULL LIMIT 1", blob), None)
+        return Parsed(twin.facts) if twin else None
 
     def _add(self, path: str, blob: str, parsed: Parsed | None) -> None:
         self.digest ^= names.digest_of(path, blob)

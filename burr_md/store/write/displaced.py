@@ -50,11 +50,10 @@ def base_of(file: Path) -> Path:
 def keep(folder: Path, shelves: Iterable[Path]) -> None:
     """Take over a journal's folder, if any displaced file is in it. It goes to the first shelf that it can reach."""
     try:
-        if not (left := set(os.listdir(folder)) - {"seal", LIST}) or left.isdisjoint(
-            each.name for each in _listed(folder)
-        ):
-            return
+        left = set(os.listdir(folder)) - {"seal", LIST}
     except OSError:
+        return
+    if not left or left.isdisjoint(each.name for each in _listed(folder)):
         return
     for shelf in shelves:
         with suppress(OSError):
