@@ -5,6 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
+from tests.hosts.real.model import OnceOffered
 from tests.support import write
 
 PROGRAMS = Path(__file__).parent / "node_modules/.bin"
@@ -48,6 +49,10 @@ class Agent:
 
     def tool(self, name, **arguments):
         return f"mcp__burr__{name}", arguments
+
+    def _once_offered(self, tool, call):
+        """For a host that connects to MCP servers in the background, which the scripted model can outrun."""
+        return OnceOffered(tool, call, self.shell("sleep 0.5"))
 
 
 class Claude(Agent):
@@ -109,7 +114,7 @@ class Codex(Agent):
         return "apply_patch", f"*** Begin Patch\n*** Update File: {name}\n@@\n-{old}\n+{new}\n*** End Patch\n"
 
     def tool(self, name, **arguments):
-        return f"mcp__burr.{name}", arguments
+        return self._once_offered("mcp__burr", (f"mcp__burr.{name}", arguments))
 
 
 class OpenCode(Agent):
@@ -157,7 +162,8 @@ class OpenCode2(OpenCode):
         return "edit", {"path": name, "oldString": old, "newString": new}
 
     def tool(self, name, **arguments):
-        return "execute", {"code": f"return await tools.burr.{name}({json.dumps(arguments)})"}
+        call = "execute", {"code": f"return await tools.burr.{name}({json.dumps(arguments)})"}
+        return self._once_offered(f"tools.burr.{name}", call)
 
 
 class Copilot(Agent):

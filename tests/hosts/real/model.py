@@ -4,6 +4,17 @@ import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+_MOST_CALLS = 60  # after which the model waits no longer
+
+
+class OnceOffered(NamedTuple):
+    """A call that is made only when a request names the tool. Until then the model makes the other."""
+
+    tool: str
+    call: tuple
+    meanwhile: tuple
 
 
 class Model(ThreadingHTTPServer):
@@ -26,7 +37,14 @@ class Model(ThreadingHTTPServer):
             return None
         self.requests.append(request)
         self.made += 1
-        return (f"call_{self.made}", *self.script.pop(0)) if self.script else None
+        return (f"call_{self.made}", *self._step(request)) if self.script else None
+
+    def _step(self, request):
+        if not isinstance(step := self.script[0], OnceOffered):
+            return self.script.pop(0)
+        if step.tool not in json.dumps(request) and self.made < _MOST_CALLS:
+            return step.meanwhile
+        return self.script.pop(0).call
 
 
 class _Handler(BaseHTTPRequestHandler):
