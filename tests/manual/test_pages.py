@@ -14,7 +14,10 @@ PAGES = {
 NOT_ABOUT_A_FEATURE = {"alternatives.md", "architecture.md", "commands.md", "measurements.md"}
 FEATURE_PAGES = sorted(PAGES.keys() - NOT_ABOUT_A_FEATURE)
 
-GIT_CONFIG = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+GIT_CONFIG = (
+    "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+    "[maintenance]\nauto = false\n[receive]\nautogc = false\n"  # it would outlive the command
+)
 
 
 @pytest.mark.parametrize("page", FEATURE_PAGES)

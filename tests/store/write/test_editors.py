@@ -236,7 +236,6 @@ def test_a_purge_leaves_no_displaced_copy(store, card):
 
 
 def test_a_change_that_the_first_release_left_half_done_is_rolled_back(store, card):
-
     before, new = files(store), card.path.read_bytes() + b"Half done\n"
     path, blob = (
         f"cards/{card.path.name}",
